@@ -1,0 +1,51 @@
+import js from '@eslint/js';
+import { defineConfig } from 'eslint/config';
+import globals from 'globals';
+import tseslint from 'typescript-eslint';
+
+const LAYERS = ['method', 'store', 'workflows', 'activities', 'infra', 'worker', 'client', 'demo'];
+
+/** Lets `files` import only the listed layers; from `typesOf` they may import types alone. */
+function imports(files, allowed, { typesOf = [], extra = [] } = {}) {
+  const patterns = LAYERS.filter((layer) => !allowed.includes(layer)).map((layer) => ({
+    regex: `^(\\.\\./)+${layer}/`,
+    allowTypeImports: typesOf.includes(layer),
+    message: 'Imports run one way: see docs/architecture.md.',
+  }));
+  return {
+    files: [files],
+    rules: { '@typescript-eslint/no-restricted-imports': ['error', { patterns: [...patterns, ...extra] }] },
+  };
+}
+
+const noIo = { regex: '^node:(?!crypto$|util$)', message: 'The method is pure: I/O belongs in activities/.' };
+const noParsing = {
+  regex: '^(zod|node:|\\.\\./method/(?!vocabulary\\.ts$))',
+  allowTypeImports: true,
+  message: 'Workflow code is replayed: it takes values only from method/vocabulary.ts, and parses nothing.',
+};
+
+export default defineConfig(
+  { ignores: ['dist', 'benchmark-results'] },
+  js.configs.recommended,
+  { languageOptions: { globals: globals.node } },
+  {
+    files: ['**/*.ts'],
+    ignores: ['test/**', 'bench/**', 'examples/**'],
+    extends: [tseslint.configs.strictTypeChecked],
+    languageOptions: { parserOptions: { projectService: true } },
+    rules: {
+      '@typescript-eslint/restrict-template-expressions': ['error', { allowNumber: true }],
+      '@typescript-eslint/no-confusing-void-expression': ['error', { ignoreArrowShorthand: true }],
+      '@typescript-eslint/no-unused-vars': ['error', { ignoreRestSiblings: true }],
+    },
+  },
+  imports('method/**/*.ts', ['method'], { extra: [noIo] }),
+  imports('store/**/*.ts', ['store', 'method']),
+  imports('workflows/**/*.ts', ['workflows', 'method'], { typesOf: ['activities'], extra: [noParsing] }),
+  imports('activities/**/*.ts', ['activities', 'method', 'store']),
+  imports('infra/**/*.ts', ['infra', 'method']),
+  imports('worker/**/*.ts', ['worker', 'activities', 'infra', 'method', 'store']),
+  imports('demo/**/*.ts', ['demo', 'method']),
+  { ...imports('client/**/*.ts', LAYERS.slice(0, -1)), ignores: ['client/cli/commands/demo.ts'] },
+);

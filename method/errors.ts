@@ -1,0 +1,37 @@
+import type { Reason } from './vocabulary.ts';
+
+/** Something the user has to mend. The message is one sentence that says how; trying again will not help. */
+export class Refusal extends Error {
+  override name = 'Refusal';
+}
+
+/** The run cannot give a fair result. */
+export class NotMeasured extends Error {
+  override name = 'NotMeasured';
+
+  constructor(
+    readonly reason: Reason,
+    message: string,
+  ) {
+    super(message);
+  }
+}
+
+/** An outside system is away or busy, and is worth waiting for. */
+export class Outage extends Error {
+  override name = 'Outage';
+
+  constructor(
+    message: string,
+    readonly retryAfterMs?: number,
+  ) {
+    super(message);
+  }
+}
+
+/** The innermost cause in a few words: `fetch failed` says less than the `ECONNREFUSED` inside it. */
+export function causeOf(error: unknown): string {
+  if (error instanceof AggregateError) return causeOf(error.errors[0]);
+  if (!(error instanceof Error)) return String(error);
+  return error.cause ? causeOf(error.cause) : error.message;
+}

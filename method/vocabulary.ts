@@ -1,0 +1,33 @@
+// The words that every layer shares. Workflow code imports this file, so it stays free of imports.
+
+export const METHOD_VERSION = 'proofrun-v1';
+
+/** Served by every `proofrun worker`. A foreground command uses a queue of its own. */
+export const SHARED_QUEUE = 'proofrun';
+
+export const OUTCOMES = ['measured', 'not_measured', 'cancelled'] as const;
+export type Outcome = (typeof OUTCOMES)[number];
+
+/** Why a run was not measured. */
+export const REASONS = [
+  'refused',
+  'judge_unfit',
+  'target_failed',
+  'target_died',
+  'target_unreached',
+  'agent_never_started',
+  'agent_failed',
+  'agent_interrupted',
+  'models_exhausted',
+  'evidence_unreadable',
+  'self_judge',
+  'judge_failed',
+  'host_away',
+] as const;
+export type Reason = (typeof REASONS)[number];
+
+/** How a run, or a part of one, ended. */
+export type Ending =
+  | { outcome: 'measured' }
+  | { outcome: 'not_measured'; reason: Reason; detail: string }
+  | { outcome: 'cancelled' };
