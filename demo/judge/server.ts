@@ -1,0 +1,85 @@
+// A stand-in for an OpenAI-compatible judge, for the demo and the tests. It grades by text rules, not with a model.
+import { randomUUID } from 'node:crypto';
+import { z } from 'zod';
+import { serveStandIn, type Handler, type Reply, type StandIn } from '../http.ts';
+import { Docket, type Ruling } from './docket.ts';
+import { rule } from './rules.ts';
+
+export type { Docket, Ruling, Verdict } from './docket.ts';
+
+const ChatRequest = z.looseObject({
+  model: z.string(),
+  messages: z.array(z.looseObject({ role: z.string(), content: z.string() })),
+});
+export type ChatRequest = z.infer<typeof ChatRequest>;
+
+export interface JudgeAnswer {
+  content: string;
+  /** Default: `stop`. */
+  finishReason?: string;
+}
+
+export interface JudgeStandInOptions {
+  /** Default: any free one. */
+  port?: number;
+  /** Default: `stand-in-key`. */
+  apiKey?: string;
+}
+
+export interface JudgeStandIn extends StandIn {
+  apiKey: string;
+  /** The name to configure. A request that names another model is answered all the same. */
+  model: string;
+  /** Replaces the answer that the rules gave, unless it returns undefined. */
+  reply?: (ruled: Ruling, docket: Docket, body: ChatRequest) => JudgeAnswer | undefined;
+}
+
+export async function startJudgeStandIn(options: JudgeStandInOptions = {}): Promise<JudgeStandIn> {
+  const handle: Handler = ({ method, path, body }, { authorization }) => {
+    if (authorization !== `Bearer ${standIn.apiKey}`) return refusal(401, 'invalid_api_key', 'Wrong API key.');
+    if (method !== 'POST' || path.split('?')[0] !== '/v1/chat/completions') {
+      return refusal(404, 'unknown_url', 'This stand-in serves only POST /v1/chat/completions.');
+    }
+    const chat = ChatRequest.safeParse(body).data;
+    const docket = chat && readDocket(chat);
+    if (!docket) return refusal(400, 'invalid_docket', 'The first user message must be a docket, as one JSON object.');
+    const ruled = rule(docket);
+    return completion(chat, standIn.reply?.(ruled, docket, chat) ?? { content: JSON.stringify(ruled) });
+  };
+  const server = await serveStandIn('judge', handle, options.port);
+  // The same object, since the server reads `intercept` from it.
+  const standIn: JudgeStandIn = Object.assign(server, {
+    url: `${server.url}/v1`,
+    apiKey: options.apiKey ?? 'stand-in-key',
+    model: 'stand-in-judge',
+  });
+  return standIn;
+}
+
+function readDocket({ messages }: ChatRequest): Docket | undefined {
+  try {
+    return Docket.parse(JSON.parse(messages.find(({ role }) => role === 'user')?.content ?? ''));
+  } catch {
+    return undefined;
+  }
+}
+
+function refusal(status: number, code: string, message: string): Reply {
+  return { status, body: { error: { message, type: 'invalid_request_error', param: null, code } } };
+}
+
+const roughTokens = (text: string) => Math.ceil(text.length / 4);
+
+function completion({ model, messages }: ChatRequest, { content, finishReason = 'stop' }: JudgeAnswer): Reply {
+  const prompt_tokens = messages.reduce((sum, message) => sum + roughTokens(message.content), 0);
+  const completion_tokens = roughTokens(content);
+  const body = {
+    id: `chatcmpl-${randomUUID()}`,
+    object: 'chat.completion',
+    created: Math.floor(Date.now() / 1000),
+    model,
+    choices: [{ index: 0, message: { role: 'assistant', content }, finish_reason: finishReason }],
+    usage: { prompt_tokens, completion_tokens, total_tokens: prompt_tokens + completion_tokens },
+  };
+  return { status: 200, body };
+}
