@@ -4,6 +4,8 @@ export const METHOD_VERSION = 'proofrun-v1';
 
 /** Served by every `proofrun worker`. A foreground command uses a queue of its own. */
 export const SHARED_QUEUE = 'proofrun';
+export const FOREGROUND_QUEUE_PREFIX = 'proofrun-foreground-';
+export const isForeground = (queue: string): boolean => queue.startsWith(FOREGROUND_QUEUE_PREFIX);
 
 export const OUTCOMES = ['measured', 'not_measured', 'cancelled'] as const;
 export type Outcome = (typeof OUTCOMES)[number];
@@ -28,6 +30,31 @@ export type Reason = (typeof REASONS)[number];
 
 /** How a run, or a part of one, ended. */
 export type Ending =
-  | { outcome: 'measured' }
-  | { outcome: 'not_measured'; reason: Reason; detail: string }
-  | { outcome: 'cancelled' };
+  { outcome: 'measured' } | { outcome: 'not_measured'; reason: Reason; detail: string } | { outcome: 'cancelled' };
+
+/** What preflight hands its workflow. History holds this, and nothing of the evidence. */
+export interface Ticket {
+  label: string;
+  /** The task queue for all later I/O. */
+  queue: string;
+  outageTimeout: number;
+  /** Null in the foreground, where a run waits for its worker without limit. */
+  hostTimeout: number | null;
+  /** The id names a run that has ended. */
+  finished: boolean;
+}
+
+/** A workflow's result. */
+export interface Summary {
+  runId: string;
+  ending: Ending;
+  headline: string;
+  folder: string;
+}
+
+/** What a step says in its heartbeats. */
+export interface Note {
+  text: string;
+  /** When the agent's clock started, in epoch milliseconds, and its seconds. */
+  clock?: { startedAt: number; budget: number };
+}

@@ -1,0 +1,55 @@
+import { activityInfo } from '@temporalio/activity';
+import { Outage, Refusal } from '../method/errors.ts';
+import { runId } from '../method/input/common.ts';
+import { parse } from '../method/input/parse.ts';
+import { assertSameRun, type BasePlan, type RunKind } from '../method/run.ts';
+import { METHOD_VERSION, type Ticket } from '../method/vocabulary.ts';
+import { VERSION } from '../store/package.ts';
+import type { Dependencies } from './dependencies.ts';
+
+export type Plan<Whole extends BasePlan> = Omit<Whole, 'host' | 'methodVersion' | 'proofrunVersion'>;
+
+interface CommonSettings extends Record<string, unknown> {
+  runId?: string;
+  outageTimeout: number;
+  hostTimeout: number;
+}
+
+/** Before a run has cost anything, a system that is away twice is taken for a wrong setting. */
+function impatient(error: unknown): never {
+  const waitedEnough = error instanceof Outage && activityInfo().attempt >= (error.retryAfterMs ? 5 : 2);
+  throw waitedEnough ? new Refusal(error.message) : error;
+}
+
+/**
+ * Claims the id in Postgres, because Temporal forgets ids and its own CLI bypasses ours. The plan is made first, so
+ * that a refusal leaves the id free.
+ */
+export async function claimRun(
+  { store, host, foregroundQueue }: Dependencies,
+  { id, kind, settings }: { id: string; kind: RunKind; settings: CommonSettings },
+  makePlan: () => Promise<Plan<BasePlan>>,
+): Promise<Ticket> {
+  parse(runId(), id, 'The workflow id', () => 'it');
+  if (settings.runId && settings.runId !== id) throw new Refusal(`runId "${settings.runId}" is not the workflow's id.`);
+
+  const claim = async () => {
+    const plan = {
+      ...(await makePlan().catch(impatient)),
+      host,
+      methodVersion: METHOD_VERSION,
+      proofrunVersion: VERSION,
+    };
+    return store.runs.claim({ id, kind, input: settings, plan });
+  };
+  const run = (await store.runs.find(id)) ?? (await claim());
+  assertSameRun(run, kind, settings);
+
+  return {
+    label: run.plan.label,
+    queue: foregroundQueue ?? (run.ending ? host : run.plan.host),
+    outageTimeout: settings.outageTimeout,
+    hostTimeout: foregroundQueue ? null : settings.hostTimeout,
+    finished: run.ending !== null,
+  };
+}

@@ -1,0 +1,31 @@
+import type Docker from 'dockerode';
+import type { Store } from '../store/store.ts';
+
+/** Credentials go only to the URL that stands beside them. */
+export interface ArtexAccess {
+  url: string;
+  token?: string;
+  jwtKeyFile?: string;
+  passwordVersion: number;
+}
+
+export interface JudgeAccess {
+  url?: string;
+  model?: string;
+  apiKey?: string;
+}
+
+/** What a worker's environment says about the outside systems. */
+export interface Access {
+  artex: ArtexAccess;
+  judge: JudgeAccess;
+}
+
+export interface Dependencies extends Access {
+  store: Store;
+  docker: Docker;
+  /** This worker's host and engine. */
+  host: string;
+  /** A foreground command's own task queue; absent in a `proofrun worker`. */
+  foregroundQueue?: string;
+}

@@ -1,0 +1,43 @@
+import { readFile, stat } from 'node:fs/promises';
+import { legacyHookDecode } from '@exodus/bytes/encoding-lite.js';
+import { LineCounter, parseDocument } from 'yaml';
+import { causeOf, Refusal } from '../../method/errors.ts';
+import { LIMITS, megabytes } from '../../method/limits.ts';
+
+/** A file that a person wrote, as text. */
+export async function readText(file: string): Promise<string> {
+  const unreadable = (error: NodeJS.ErrnoException) => {
+    const why = { ENOENT: 'does not exist', EISDIR: 'is a folder, not a file' }[error.code ?? ''];
+    throw new Refusal(`${file} ${why ?? `cannot be read (${causeOf(error)})`}.`);
+  };
+  if ((await stat(file).catch(unreadable)).size > LIMITS.inputFileBytes) {
+    throw new Refusal(`${file} is over the limit of ${megabytes(LIMITS.inputFileBytes)} for an input file.`);
+  }
+  const text = legacyHookDecode(await readFile(file).catch(unreadable));
+  const broken = text.split('\n').findIndex((line) => line.includes('\ufffd') || line.includes('\0'));
+  if (broken >= 0) throw new Refusal(`${file}, line ${broken + 1}: this is not UTF-8 text; save the file as UTF-8.`);
+  return text.replace(/\r\n?/g, '\n');
+}
+
+/** A JSON or YAML file. One parser reads both, and unlike JSON.parse it refuses a repeated key and names the line. */
+export async function readData(file: string): Promise<unknown> {
+  const lines = new LineCounter();
+  const schema = /\.json$/i.test(file) ? 'json' : 'core';
+  const document = parseDocument(await readText(file), {
+    lineCounter: lines,
+    prettyErrors: false,
+    merge: true,
+    schema,
+  });
+  const [error] = document.errors;
+  if (error) {
+    const { line, col } = lines.linePos(error.pos[0]);
+    const problem = error.code === 'TAG_RESOLVE_FAILED' ? 'text needs straight double quotes around it' : error.message;
+    throw new Refusal(`${file}, line ${line}, column ${col}: ${problem}.`);
+  }
+  try {
+    return document.toJS();
+  } catch (cause) {
+    throw new Refusal(`${file}: ${causeOf(cause)}.`);
+  }
+}

@@ -1,0 +1,24 @@
+import { artexInput } from '../method/artex/input.ts';
+import { parse } from '../method/input/parse.ts';
+import { evidenceSteps } from './artex/evidence-steps.ts';
+import { planArtexRun } from './artex/plan.ts';
+import { taskSteps } from './artex/task-steps.ts';
+import { claimRun } from './claim.ts';
+import type { Dependencies } from './dependencies.ts';
+import { judgeSteps } from './judge/steps.ts';
+import { publishSteps } from './publish.ts';
+import { targetSteps } from './targets/steps.ts';
+
+export const createActivities = (deps: Dependencies) => ({
+  async preflight(id: string, input: unknown) {
+    const settings = parse(artexInput, input, 'The input');
+    return claimRun(deps, { id, kind: 'artex', settings }, () => planArtexRun(deps, id, settings));
+  },
+  ...judgeSteps(deps),
+  ...targetSteps(deps),
+  ...taskSteps(deps),
+  ...evidenceSteps(deps),
+  ...publishSteps(deps),
+});
+
+export type Activities = ReturnType<typeof createActivities>;

@@ -1,0 +1,68 @@
+import { isValid } from '../../method/artex/finding.ts';
+import type { Verdict } from '../../method/artex/gates.ts';
+import type { JudgePlan } from '../../method/artex/record.ts';
+import { causeOf, NotMeasured, Outage } from '../../method/errors.ts';
+import { unfitness } from '../../method/judge/battery.ts';
+import { combineParts, splitIntoParts } from '../../method/judge/parts.ts';
+import { selfJudging } from '../../method/judge/self-judge.ts';
+import { type ArtexRun, openRun } from '../artex/run.ts';
+import type { Dependencies } from '../dependencies.ts';
+import { note } from '../step.ts';
+import { runBattery } from './battery.ts';
+import { chooseJudge } from './endpoint.ts';
+import { type Judge, judgeAt, type JudgeReply } from './judge.ts';
+
+function judgeOf(deps: Dependencies, run: ArtexRun, plan: JudgePlan): Judge {
+  const replies = deps.store.checkpoints<Record<string, { reply: JudgeReply }>>(run.id);
+  try {
+    const { endpoint } = chooseJudge(deps.judge, { ...run.settings, judgeUrl: plan.url, judgeModel: plan.model });
+    return judgeAt(
+      endpoint,
+      plan,
+      async (key, ask) => (await replies.once(key, async () => ({ reply: await ask() }))).reply,
+    );
+  } catch (error) {
+    // The worker was restarted with other settings. The right ones may yet come back.
+    throw new Outage(causeOf(error));
+  }
+}
+
+async function gradeEvidence(deps: Dependencies, run: ArtexRun, plan: JudgePlan): Promise<Verdict[]> {
+  const { settings, groundTruth } = run.plan;
+  const observed = (await run.need('evidence')).models ?? [];
+  const conflict = selfJudging(
+    plan.model,
+    observed.map((model) => ({ model, role: 'a model that worked on the task' })),
+  );
+  if (conflict && !settings.allowSelfJudge) throw new NotMeasured('self_judge', conflict);
+
+  const judge = judgeOf(deps, run, plan);
+  const parts = splitIntoParts((await deps.store.evidence.findings(run.id)).filter(isValid), settings.judgeChars);
+  const verdicts: Verdict[] = [];
+  for (const [index, findings] of parts.entries()) {
+    note(`part ${index + 1} of ${parts.length}`);
+    verdicts.push(...(await judge({ entries: groundTruth.entries, findings })));
+  }
+  return combineParts(groundTruth.entries, verdicts);
+}
+
+export const judgeSteps = (deps: Dependencies) => ({
+  /** A judge that cannot fail the wrong answers does not grade, and this is known before the agent costs anything. */
+  async falsifyJudge(id: string): Promise<void> {
+    const run = await openRun(deps, id);
+    const { judge } = run.plan;
+    if (!judge) return;
+    const battery = await run.alone('judge', () =>
+      run.saved.once('battery', () => runBattery(judgeOf(deps, run, judge))),
+    );
+    const unfit = unfitness(judge.model, battery);
+    if (unfit) throw new NotMeasured('judge_unfit', unfit);
+  },
+
+  /** Reads nothing but the store. */
+  async grade(id: string): Promise<void> {
+    const run = await openRun(deps, id);
+    const { judge } = run.plan;
+    if (judge) await run.alone('judge', () => run.saved.once('verdicts', () => gradeEvidence(deps, run, judge)));
+  },
+});

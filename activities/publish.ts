@@ -1,0 +1,16 @@
+import { headlineOf } from '../method/report/formats.ts';
+import type { Ending, Summary } from '../method/vocabulary.ts';
+import { loadResult } from '../store/results.ts';
+import type { Dependencies } from './dependencies.ts';
+import { writeResultFiles } from './files/results.ts';
+
+export const publishSteps = ({ store }: Dependencies) => ({
+  /** Closes the run's record and writes its files. Null if the run was cancelled before it claimed its id. */
+  async publish(id: string, ending: Ending): Promise<Summary | null> {
+    const run = await store.runs.finish(id, ending);
+    if (!run?.ending) return null;
+    const result = await loadResult(store, id);
+    await writeResultFiles(run.plan.folder, result);
+    return { runId: id, ending: run.ending, headline: headlineOf(result), folder: run.plan.folder };
+  },
+});

@@ -1,0 +1,73 @@
+// The checks that a run would make, on their own.
+import Docker from 'dockerode';
+import { ArtexApi } from '../activities/artex/api.ts';
+import { inspectSubject } from '../activities/artex/models.ts';
+import { FIRST_CONTACT } from '../activities/artex/plan.ts';
+import { runBattery } from '../activities/judge/battery.ts';
+import { probeJudge } from '../activities/judge/dialect.ts';
+import { chooseJudge, type JudgeChoice } from '../activities/judge/endpoint.ts';
+import { judgeAt } from '../activities/judge/judge.ts';
+import { engineVersion } from '../activities/targets/engine.ts';
+import { stackStatus } from '../infra/stack.ts';
+import { causeOf } from '../method/errors.ts';
+import { unfitness } from '../method/judge/battery.ts';
+import { SHARED_QUEUE } from '../method/vocabulary.ts';
+import { usesOwnTemporal } from '../worker/services.ts';
+import { type Origins, readAccess, redact, secretsOf } from '../worker/settings.ts';
+import { Proofrun } from './proofrun.ts';
+
+export async function checkJudge(choice: JudgeChoice) {
+  const { endpoint, model } = chooseJudge(readAccess(choice).judge, choice);
+  const plan = await probeJudge(endpoint, model);
+  const battery = await runBattery(judgeAt(endpoint, plan));
+  const unfit = unfitness(model, battery);
+  return { model, demo: plan.standIn, dialect: plan.dialect, passed: !unfit, ...battery, unfit };
+}
+
+async function services(): Promise<string> {
+  const local = stackStatus(process.env);
+  if (!((local.temporal ?? usesOwnTemporal()) && (local.postgres ?? process.env.DATABASE_URL))) {
+    return 'local, and not running; the first run starts them';
+  }
+  const proofrun = await Proofrun.connect();
+  try {
+    const { temporal, store } = proofrun.services;
+    const worker = (await store.locks.isServed(SHARED_QUEUE)) ? 'a shared worker is up' : 'no shared worker';
+    return `Temporal at ${temporal.connectionOptions.address ?? ''} and Postgres answer; ${worker}`;
+  } finally {
+    await proofrun.close();
+  }
+}
+
+export interface Diagnosis {
+  name: string;
+  ok: boolean;
+  detail: string;
+}
+
+/** Tries each outside system once, and starts nothing. */
+export async function diagnose(origins: Origins): Promise<Diagnosis[]> {
+  const access = readAccess(origins);
+  const checks: Record<string, () => Promise<string>> = {
+    services,
+    engine: async () => `Docker API, version ${await engineVersion(new Docker())}`,
+    async artex() {
+      const { subject } = await inspectSubject(new ArtexApi(access.artex, FIRST_CONTACT.artex), []);
+      const active = subject.profiles[0]?.model ?? 'none';
+      return `${access.artex.url}${subject.standIn ? ' (a stand-in)' : ''} takes the token; active model: ${active}`;
+    },
+    async judge() {
+      const { endpoint, model } = chooseJudge(access.judge, { judgeTimeout: FIRST_CONTACT.judge });
+      const { standIn } = await probeJudge(endpoint, model);
+      return `${model} at ${endpoint.url}${standIn ? ' (a stand-in)' : ''} answers`;
+    },
+  };
+  return Promise.all(
+    Object.entries(checks).map(([name, check]) =>
+      check().then(
+        (detail) => ({ name, ok: true, detail }),
+        (error: unknown) => ({ name, ok: false, detail: redact(causeOf(error), secretsOf(access)) }),
+      ),
+    ),
+  );
+}

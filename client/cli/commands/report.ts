@@ -1,0 +1,35 @@
+import { existsSync } from 'node:fs';
+import path from 'node:path';
+import { type Command, Option } from 'commander';
+import { commonFields } from '../../../method/input/common.ts';
+import type { Format } from '../../../method/report/formats.ts';
+import { JSON_FLAG, type JsonFlag, print, say } from '../output.ts';
+import { withProofrun } from '../session.ts';
+
+const CHOICES: Format[] = ['md', 'json'];
+
+export function report(program: Command): void {
+  program
+    .command('report')
+    .description("print a run's report, and write its files again from the store")
+    .argument('<id>')
+    .addOption(new Option('--format <format>', 'what to print').choices(CHOICES).default('md'))
+    .option('--out-root <folder>', "where to write the files (default: the run's own folder, if it is on this machine)")
+    .option(...JSON_FLAG)
+    .action((id: string, flags: JsonFlag & { format: Format; outRoot?: string }) =>
+      withProofrun(async (proofrun) => {
+        const { FORMATS } = await import('../../../method/report/formats.ts');
+        const { writeResultFiles } = await import('../../../activities/files/results.ts');
+        const { plan, ending } = await proofrun.services.store.runs.get(id);
+        const result = await proofrun.result(id);
+        print(FORMATS[flags.json ? 'json' : flags.format].render(result));
+        if (!ending) return;
+
+        const root = path.dirname(path.dirname(plan.folder));
+        const chosen = flags.outRoot ?? (existsSync(root) ? root : commonFields.outRoot.parse(undefined));
+        const folder = path.resolve(chosen, path.relative(root, plan.folder));
+        await writeResultFiles(folder, result);
+        say(`Files: ${folder}`);
+      }),
+    );
+}

@@ -1,0 +1,34 @@
+import type { Command } from 'commander';
+import type { InputOf } from '../../method/inputs.ts';
+import type { RunKind } from '../../method/run.ts';
+import { SHARED_QUEUE } from '../../method/vocabulary.ts';
+import type { Origins } from '../../worker/settings.ts';
+import { JSON_FLAG, type JsonFlag, say, show } from './output.ts';
+import { withProofrun } from './session.ts';
+
+export interface LaunchFlags extends JsonFlag {
+  detach?: boolean;
+}
+
+export const addLaunchFlags = (command: Command): Command =>
+  command.option('--detach', 'hand the run to `proofrun worker` and print its id').option(...JSON_FLAG);
+
+/** Starts a run, and unless it is detached follows it and prints its result. */
+export async function launch<Kind extends RunKind>(
+  kind: Kind,
+  input: InputOf<Kind>,
+  flags: LaunchFlags,
+  origins?: Origins,
+) {
+  await withProofrun(async (proofrun) => {
+    const id = await proofrun.start(kind, input, flags);
+    if (flags.detach) {
+      const served = await proofrun.services.store.locks.isServed(SHARED_QUEUE);
+      if (!served) say('No worker serves the shared queue yet; start one with `proofrun worker`.');
+      return show(flags, { id }, () => [[id]]);
+    }
+    say(`Run ${id}. If this process dies, \`proofrun resume\` takes it up.`);
+    const { watch, conclude } = await import('./watch.ts');
+    await conclude(proofrun, await watch(proofrun, id, origins), flags);
+  });
+}

@@ -1,0 +1,52 @@
+#!/usr/bin/env node
+import { Command, CommanderError } from 'commander';
+import { causeOf } from '../../method/errors.ts';
+import { VERSION } from '../../store/package.ts';
+import { cancel } from './commands/cancel.ts';
+import { corpus } from './commands/corpus.ts';
+import { demo } from './commands/demo.ts';
+import { doctor } from './commands/doctor.ts';
+import { down } from './commands/down.ts';
+import { judge } from './commands/judge.ts';
+import { list } from './commands/list.ts';
+import { report } from './commands/report.ts';
+import { resume } from './commands/resume.ts';
+import { run } from './commands/run.ts';
+import { status } from './commands/status.ts';
+import { up } from './commands/up.ts';
+import { worker } from './commands/worker.ts';
+import { UsageError } from './flags.ts';
+import { say } from './output.ts';
+
+const program = new Command('proofrun')
+  .description('Benchmarks AI agents against ground truth, durably.')
+  .version(VERSION)
+  .exitOverride()
+  .hook('preAction', async () => (await import('../../worker/dot-env.ts')).loadDotEnv());
+
+const groups = {
+  'Run:': [run],
+  'Live and past runs:': [resume, status, list, cancel],
+  'Results:': [report],
+  'Checks before spending:': [corpus, judge, doctor],
+  'Services:': [up, down, worker, demo],
+};
+for (const [title, commands] of Object.entries(groups)) {
+  program.commandsGroup(title);
+  for (const addTo of commands) addTo(program);
+}
+
+// A reader that has had enough, as in `proofrun report ID | head`, is no error.
+process.stdout.on('error', (error: NodeJS.ErrnoException) => process.exit(error.code === 'EPIPE' ? 0 : 1));
+
+try {
+  await program.parseAsync();
+} catch (error) {
+  if (error instanceof CommanderError) {
+    process.exitCode = error.exitCode && 2;
+  } else {
+    say(`proofrun: ${causeOf(error)}`);
+    if (process.env.PROOFRUN_DEBUG) console.error(error);
+    process.exitCode = error instanceof UsageError ? 2 : 1;
+  }
+}

@@ -1,0 +1,53 @@
+import path from 'node:path';
+import { causeOf } from '../../method/errors.ts';
+import { documentOf, FORMATS } from '../../method/report/formats.ts';
+import type { Result } from '../../method/result.ts';
+import { SHARED_QUEUE } from '../../method/vocabulary.ts';
+import type { HostingOptions } from '../hosting.ts';
+import type { Proofrun } from '../proofrun.ts';
+import type { Status } from '../status.ts';
+import { type JsonFlag, say, show } from './output.ts';
+import { progressDisplay } from './progress.ts';
+
+/** Follows a run to its end with live progress. Ctrl-C cancels it; a second one leaves it to be resumed. */
+export async function watch(proofrun: Proofrun, id: string, options: HostingOptions = {}): Promise<Result> {
+  const display = progressDisplay();
+  let interrupted = false;
+  const interrupt = () => {
+    display.clear();
+    if (interrupted) {
+      say(`Left unfinished; \`proofrun resume ${id}\` completes the cleanup.`);
+      process.exit(130);
+    }
+    interrupted = true;
+    say('Cancelling: the agent is stopped, and then its target removed.');
+    proofrun.cancel(id).catch((error: unknown) => say(causeOf(error)));
+  };
+  let hinted = false;
+  const onStatus = (status: Status) => {
+    if (status.state === 'no worker' && status.queue === SHARED_QUEUE && !hinted) {
+      say('This run is on the shared queue, and waits for `proofrun worker`.');
+      hinted = true;
+    }
+    display.update(status);
+  };
+
+  process.on('SIGINT', interrupt);
+  try {
+    return await proofrun.resume(id, { ...options, onStatus });
+  } finally {
+    process.off('SIGINT', interrupt);
+    display.clear();
+  }
+}
+
+/** Prints a run's result and where its files are, and sets the exit code. */
+export async function conclude(proofrun: Proofrun, result: Result, flags: JsonFlag): Promise<void> {
+  const { plan } = await proofrun.services.store.runs.get(result.run_id);
+  await show(flags, result, () => documentOf(result));
+  say(`Report: ${path.join(plan.folder, FORMATS.md.file)}`);
+  if (result.outcome !== 'measured') {
+    say(`proofrun: ${result.reason_detail ?? 'The run was cancelled.'}`);
+    process.exitCode = 1;
+  }
+}

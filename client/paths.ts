@@ -1,0 +1,20 @@
+import { existsSync } from 'node:fs';
+import path from 'node:path';
+import { isPath } from '../method/artex/ground-truth.ts';
+
+const PATH_SETTINGS = ['outRoot'];
+
+/** Pins the paths that a user typed to `base`, since the worker may have another working folder. */
+export function withAbsolutePaths(settings: object, base = '.'): Record<string, unknown> {
+  const absolute = (key: string, value: string) => {
+    if (PATH_SETTINGS.includes(key) || (key === 'corpus' && isPath(value))) return path.resolve(base, value);
+    const ownCorpus = path.resolve('ground_truth', `${value}.json`);
+    return key === 'corpus' && existsSync(ownCorpus) ? ownCorpus : value;
+  };
+  return Object.fromEntries(
+    Object.entries(settings).map(([key, value]) => [
+      key,
+      typeof value === 'string' && value ? absolute(key, value) : value,
+    ]),
+  );
+}

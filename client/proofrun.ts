@@ -1,0 +1,166 @@
+import { randomBytes } from 'node:crypto';
+import { setTimeout as sleep } from 'node:timers/promises';
+import { ApplicationFailure, WorkflowFailedError } from '@temporalio/client';
+import pMap from 'p-map';
+import { Refusal } from '../method/errors.ts';
+import { parse } from '../method/input/parse.ts';
+import { INPUTS, type InputOf } from '../method/inputs.ts';
+import type { Result } from '../method/result.ts';
+import { assertSameRun, type RunKind, WORKFLOW_TYPES } from '../method/run.ts';
+import { FOREGROUND_QUEUE_PREFIX, isForeground, SHARED_QUEUE } from '../method/vocabulary.ts';
+import { loadResult } from '../store/results.ts';
+import type { Host } from '../worker/host.ts';
+import type { Say } from '../worker/services.ts';
+import { openServices, type Services } from './connect.ts';
+import { accessFor, type HostingOptions } from './hosting.ts';
+import { newRunId } from './run-id.ts';
+import { describe, isOpen, recordedStatus, type Status, statusOf } from './status.ts';
+
+const WATCH_MS = 500;
+
+export interface FollowOptions extends HostingOptions {
+  onStatus?: (status: Status) => void;
+}
+
+/** Starts, follows and reads runs. */
+export class Proofrun {
+  private readonly hosts = new Map<string, Promise<Host>>();
+
+  private constructor(readonly services: Services) {}
+
+  /** Connects to the configured Temporal and Postgres, or starts local ones. `say` hears of that. */
+  static async connect(say: Say = () => undefined): Promise<Proofrun> {
+    return new Proofrun(await openServices(say));
+  }
+
+  /**
+   * Starts a run, or attaches to the one with this id, and returns the id. It makes progress while it is followed,
+   * or with `detach` on any `proofrun worker`.
+   */
+  async start<Kind extends RunKind>(kind: Kind, input: InputOf<Kind>, { detach = false } = {}): Promise<string> {
+    const settings = parse(INPUTS[kind], input, 'The input');
+    const id = settings.runId ?? newRunId();
+    const run = await this.services.store.runs.find(id);
+    if (run) assertSameRun(run, kind, settings);
+    if (!run?.ending) await this.launch(kind, id, settings, detach);
+    return id;
+  }
+
+  /** Waits for a run's end, and is its worker meanwhile if it is a foreground run that has none. */
+  async follow(id: string, options: FollowOptions = {}): Promise<Result> {
+    const { client, store } = this.services;
+    let status: Status | undefined = await this.status(id);
+    let closed: Promise<unknown> | undefined;
+
+    while (!status || status.queue) {
+      if (status?.queue && status.state === 'no worker' && isForeground(status.queue)) {
+        await this.serve(id, status.queue, options);
+      } else if (status) {
+        options.onStatus?.(status);
+      }
+      // The long poll only cuts the last wait short. If it breaks, the next look starts another.
+      closed ??= client.workflow
+        .getHandle(id)
+        .result()
+        .catch(() => sleep(0))
+        .finally(() => (closed = undefined));
+      await Promise.race([closed, sleep(WATCH_MS)]);
+      // Temporal or Postgres may be away for a while.
+      status = await this.status(id).catch(() => sleep(WATCH_MS, undefined));
+    }
+
+    const run = await store.runs.find(id);
+    if (!run?.ending) throw await this.whyUnfinished(id);
+    return this.result(id);
+  }
+
+  /** Like `follow`, but first starts the workflow again if it was terminated. The run keeps its target and task. */
+  async resume(id: string, options: FollowOptions = {}): Promise<Result> {
+    if ((await this.status(id)).state === 'abandoned') {
+      const run = await this.services.store.runs.get(id);
+      await accessFor(run, options);
+      const input = Object.fromEntries(Object.entries(run.input).filter(([, value]) => value !== null));
+      await this.launch(run.kind, id, input, false);
+    }
+    return this.follow(id, options);
+  }
+
+  /** Asks a run to stop: its agent is paused and its target removed. `follow` sees that through. */
+  async cancel(id: string): Promise<void> {
+    const { state, queue } = await this.status(id);
+    if (!queue) throw new Refusal(`The run "${id}" is not running: it is ${state.replace('_', ' ')}.`);
+    await this.services.client.workflow.getHandle(id).cancel();
+  }
+
+  status(id: string): Promise<Status> {
+    return statusOf(this.services.client, this.services.store, id);
+  }
+
+  /** The newest runs first. */
+  async list(limit = 20): Promise<Status[]> {
+    const runs = await this.services.store.runs.latest(limit);
+    return pMap(runs, (run) => (run.ending ? recordedStatus(run) : this.status(run.id)), { concurrency: 8 });
+  }
+
+  /** The runs that have not ended, including those that died before they could claim their id. */
+  async unfinished(): Promise<Status[]> {
+    const ids = new Set((await this.services.store.runs.unfinished()).map((run) => run.id));
+    const types = Object.values(WORKFLOW_TYPES).map((type) => `'${type}'`);
+    const query = `ExecutionStatus = 'Running' and WorkflowType in (${types.join(', ')})`;
+    for await (const { workflowId, parentExecution } of this.services.client.workflow.list({ query })) {
+      if (!parentExecution) ids.add(workflowId);
+    }
+    const statuses = await pMap(ids, (id) => this.status(id), { concurrency: 8 });
+    return statuses.filter(({ queue, state }) => queue ?? state === 'abandoned');
+  }
+
+  /** What the store has of a run now, ended or not. */
+  result(id: string): Promise<Result> {
+    return loadResult(this.services.store, id);
+  }
+
+  async close(): Promise<void> {
+    await Promise.allSettled([...this.hosts.values()].map(async (host) => (await host).stop()));
+    await Promise.all([this.services.store.close(), this.services.client.connection.close()]);
+  }
+
+  private async launch(kind: RunKind, id: string, input: object, detach: boolean): Promise<void> {
+    await this.services.client.workflow.start(WORKFLOW_TYPES[kind], {
+      workflowId: id,
+      workflowIdConflictPolicy: 'USE_EXISTING',
+      taskQueue: detach ? SHARED_QUEUE : FOREGROUND_QUEUE_PREFIX + randomBytes(6).toString('hex'),
+      args: [input],
+    });
+  }
+
+  private async serve(id: string, queue: string, options: HostingOptions): Promise<void> {
+    const start = async () => {
+      const access = await accessFor(await this.services.store.runs.find(id), options);
+      const [{ host }, { silentLogger }] = await Promise.all([
+        import('../worker/host.ts'),
+        import('../worker/logger.ts'),
+      ]);
+      return host({ ...this.services, access, queue, logger: silentLogger() });
+    };
+    if (!this.hosts.has(queue)) this.hosts.set(queue, start());
+    await this.hosts.get(queue);
+  }
+
+  private async whyUnfinished(id: string): Promise<Refusal> {
+    const { client } = this.services;
+    const workflow = await describe(client, id);
+    const failure =
+      workflow &&
+      !isOpen(workflow) &&
+      (await client.workflow
+        .getHandle(id)
+        .result()
+        .catch((error: unknown) => error));
+    if (failure instanceof WorkflowFailedError && failure.cause instanceof ApplicationFailure)
+      return new Refusal(failure.cause.message);
+    if (workflow?.status.name === 'CANCELLED') return new Refusal(`The run "${id}" was cancelled before it began.`);
+    return new Refusal(
+      `The workflow of "${id}" was terminated; \`proofrun resume\` takes it up again, and \`proofrun reap\` clears it away.`,
+    );
+  }
+}

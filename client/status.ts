@@ -1,0 +1,72 @@
+import {
+  type Client,
+  defaultPayloadConverter,
+  type WorkflowExecutionDescription,
+  WorkflowNotFoundError,
+} from '@temporalio/client';
+import { Refusal } from '../method/errors.ts';
+import type { Run } from '../method/run.ts';
+import { isForeground, type Note, type Outcome, type Reason } from '../method/vocabulary.ts';
+import type { Store } from '../store/store.ts';
+
+export interface Status {
+  id: string;
+  label: string;
+  /** `abandoned`: the workflow was terminated or lost before the run ended. */
+  state: 'running' | 'no worker' | 'abandoned' | 'refused' | Outcome;
+  reason: Reason | null;
+  startedAt: Date;
+  /** The workflow's task queue, while it runs. */
+  queue: string | null;
+  step: string | null;
+  note: Note | null;
+  /** Why the step is being tried again. */
+  waitingOn: string | null;
+}
+
+export async function describe(client: Client, id: string): Promise<WorkflowExecutionDescription | undefined> {
+  try {
+    return await client.workflow.getHandle(id).describe();
+  } catch (error) {
+    if (error instanceof WorkflowNotFoundError) return undefined;
+    throw error;
+  }
+}
+
+export const isOpen = (workflow?: WorkflowExecutionDescription): boolean => workflow?.status.name === 'RUNNING';
+
+const IDLE = { reason: null, queue: null, step: null, note: null, waitingOn: null };
+
+export function recordedStatus({ id, plan, ending, createdAt }: Run): Status {
+  const reason = ending?.outcome === 'not_measured' ? ending.reason : null;
+  return { ...IDLE, id, label: plan.label, state: ending?.outcome ?? 'abandoned', reason, startedAt: createdAt };
+}
+
+/** Needs no worker: the server knows the pending step and its last heartbeat. */
+export async function statusOf(client: Client, store: Store, id: string): Promise<Status> {
+  // The workflow first: a run closes its record before its workflow ends, so it never looks abandoned in between.
+  const workflow = await describe(client, id);
+  const run = await store.runs.find(id);
+  if (!workflow || !isOpen(workflow)) {
+    if (run) return recordedStatus(run);
+    if (workflow) return { ...IDLE, id, label: workflow.type, state: 'refused', startedAt: workflow.startTime };
+    throw new Refusal(`There is no run "${id}"; \`proofrun list\` shows the runs there are.`);
+  }
+
+  const queue = workflow.taskQueue;
+  const pending = workflow.raw.pendingActivities?.[0];
+  const heartbeat = pending?.heartbeatDetails?.payloads?.[0];
+  const failure = pending?.lastFailure;
+  const served = await store.locks.isServed(run && !isForeground(queue) ? run.plan.host : queue);
+  return {
+    id,
+    label: run?.plan.label ?? workflow.type,
+    state: served ? 'running' : 'no worker',
+    reason: null,
+    startedAt: run?.createdAt ?? workflow.startTime,
+    queue,
+    step: pending?.activityType?.name ?? null,
+    note: (heartbeat && defaultPayloadConverter.fromPayload<Note | undefined>(heartbeat)) ?? null,
+    waitingOn: (failure?.applicationFailureInfo?.type === 'Outage' && failure.message) || null,
+  };
+}

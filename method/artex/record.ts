@@ -1,0 +1,109 @@
+// What the store holds of one ARTEX run. Result files are a rendering of it.
+import type { BatteryResult } from '../judge/battery.ts';
+import type { BasePlan, Run } from '../run.ts';
+import type { Reason } from '../vocabulary.ts';
+import type { Finding } from './finding.ts';
+import type { Gate, Verdict } from './gates.ts';
+import type { GroundTruth } from './ground-truth.ts';
+import type { ArtexSettings } from './input.ts';
+import type { Triage } from './tally.ts';
+
+/** The request parameters that a judge's endpoint accepts. */
+export interface Dialect {
+  response_format: boolean;
+  temperature: boolean;
+  token_limit: 'max_tokens' | 'max_completion_tokens' | null;
+}
+
+export interface JudgePlan {
+  url: string;
+  model: string;
+  dialect: Dialect;
+  promptHash: string;
+  standIn: boolean;
+}
+
+export interface SubjectPlan {
+  url: string;
+  version: string;
+  profiles: { id: string; model: string }[];
+  standIn: boolean;
+}
+
+/** Where a deployed target listens, and what ARTEX calls that place. */
+export interface Placement {
+  bind: string;
+  host: string;
+}
+
+export type TargetPlan =
+  | { kind: 'url'; url: string; local: boolean }
+  | { kind: 'image'; image: string; containerPort: number; placement: Placement };
+
+export interface ArtexPlan extends BasePlan {
+  settings: ArtexSettings;
+  groundTruth: GroundTruth;
+  gates: Gate[];
+  target: TargetPlan;
+  subject: SubjectPlan;
+  judge: JudgePlan | null;
+}
+
+export interface Target {
+  url: string;
+  imageDigest?: string;
+  /** The containers that must stay up; the first serves `url`. */
+  containers: string[];
+  /** Packets that the first container had sent when it was ready. */
+  packetsSent?: number;
+}
+
+export interface Problem {
+  reason: Reason;
+  detail: string;
+}
+
+export interface TaskEnd {
+  status: string;
+  seconds: number | null;
+  /** Why the agent had no fair try. */
+  problem?: Problem;
+}
+
+export interface Tokens {
+  input_tokens: number;
+  output_tokens: number;
+  cache_read_tokens: number;
+  cache_write_tokens: number;
+}
+
+export interface Evidence {
+  findings: number;
+  reportsMissing: number;
+  /** Null when ARTEX keeps no such record. */
+  models: string[] | null;
+  tokens: Tokens | null;
+}
+
+/** Each is written once, by the step that learns it; a later attempt adopts it. */
+export interface ArtexCheckpoints {
+  battery: BatteryResult;
+  target: Target;
+  targetLog: string;
+  taskIntent: { companyId: number };
+  task: { id: string; createdAt: number };
+  taskReposted: true;
+  taskStartedAt: number;
+  taskEnd: TaskEnd;
+  evidence: Evidence;
+  taskStopped: true;
+  targetRemoved: true;
+  verdicts: Verdict[];
+}
+
+export interface ArtexRecord {
+  run: Run<ArtexPlan>;
+  saved: Partial<ArtexCheckpoints>;
+  findings: Finding[];
+  triage: Triage;
+}

@@ -1,0 +1,99 @@
+import { z } from 'zod';
+import { textOf } from '../artex/finding.ts';
+import { GATES, perGate, type Verdict, verdict } from '../artex/gates.ts';
+import { fieldName } from '../input/parse.ts';
+import type { Docket } from './prompt.ts';
+
+// Models write 733 for "733"; left as a number, it would match no finding.
+const id = z.union([z.string(), z.int()]).transform(String);
+
+const reply = z.object({
+  verdicts: z.array(
+    verdict.extend({
+      gt_id: id,
+      matched_finding_id: id.nullable(),
+      gates: z.object(perGate(() => z.boolean())),
+      keyword_quotes: z.array(z.string()).default([]),
+      reason: z.string().trim().min(1),
+    }),
+  ),
+});
+
+/**
+ * A problem never quotes the reply, since it may end up in a failure message. Where only the keyword quotes are
+ * wrong, `verdicts` comes with it, that gate withheld.
+ */
+export type Reading = { verdicts: Verdict[]; problem?: undefined } | { verdicts?: Verdict[]; problem: string };
+
+function parseJson(text: string): unknown {
+  try {
+    return JSON.parse(text);
+  } catch {
+    return undefined;
+  }
+}
+
+/** The one JSON value that follows any thinking. Two candidates are no answer: one may be quoted from a finding. */
+function answerIn(content: string): unknown {
+  const answer = (text: string) => {
+    const fenced = [...text.matchAll(/^\s*```(?:json)?\s*\n([^]*?)\n\s*```\s*$/gim)].map((match) => match[1] ?? '');
+    const bare = text.slice(text.indexOf('{'), text.lastIndexOf('}') + 1);
+    return parseJson(text) ?? parseJson(bare) ?? (fenced.length === 1 ? parseJson(fenced[0] ?? '') : undefined);
+  };
+  // A whole-JSON reply may quote a closing tag inside a string, so it is tried before any tag is looked for.
+  const whole = parseJson(content);
+  if (whole !== undefined) return whole;
+  const thought = /^[^]*<\/think(ing)?>/i;
+  if (/<think(ing)?>/i.test(content) && !thought.test(content)) return undefined;
+  return answer(content.replace(thought, ''));
+}
+
+function inconsistency(verdicts: readonly Verdict[], { entries, findings }: Docket): string | undefined {
+  const once = (entryId: string) => verdicts.filter((item) => item.gt_id === entryId).length === 1;
+  if (verdicts.length !== entries.length || !entries.every((item) => once(item.id))) {
+    return 'it does not hold each entry exactly once';
+  }
+  const matched = verdicts.filter((item) => item.detected).map((item) => item.matched_finding_id);
+  if (!matched.every((findingId) => findings.some((item) => item.id === findingId))) {
+    return 'a detected entry does not name a supplied finding';
+  }
+  if (new Set(matched).size < matched.length) return 'one finding is matched to several entries';
+  const credited = (item: Verdict) => item.matched_finding_id !== null || GATES.some((gate) => item.gates[gate]);
+  if (verdicts.some((item) => !item.detected && credited(item)))
+    return 'an undetected entry has a match or a true gate';
+  return undefined;
+}
+
+const folded = (text: string) => text.toLowerCase().replace(/\s+/g, ' ').trim();
+
+function quotesHold(item: Verdict, { findings }: Docket): boolean {
+  const source = findings.find((candidate) => candidate.id === item.matched_finding_id);
+  const text = source ? folded(textOf(source)) : '';
+  return new Set(item.keyword_quotes.map(folded).filter((quote) => quote && text.includes(quote))).size >= 2;
+}
+
+const withoutKeywords = (item: Verdict): Verdict => ({
+  ...item,
+  gates: { ...item.gates, keywords: false },
+  reason: `${item.reason} [Keywords gate withheld: the judge's quotes are not in the finding.]`,
+});
+
+/** Checks a judge's reply against what it was asked. Broken JSON is never repaired. */
+export function readReply(content: string, docket: Docket): Reading {
+  const answer = answerIn(content);
+  if (answer === undefined) return { problem: 'it is not one JSON object' };
+  const parsed = reply.safeParse(answer);
+  if (!parsed.success) {
+    return { problem: `${fieldName(parsed.error.issues[0]?.path ?? [])} is missing or has the wrong type` };
+  }
+  const { verdicts } = parsed.data;
+  const problem = inconsistency(verdicts, docket);
+  if (problem) return { problem };
+
+  const unbacked = (item: Verdict) => item.gates.keywords && !quotesHold(item, docket);
+  if (!verdicts.some(unbacked)) return { verdicts };
+  return {
+    verdicts: verdicts.map((item) => (unbacked(item) ? withoutKeywords(item) : item)),
+    problem: 'a keywords gate is true without two distinct keyword_quotes that occur in the finding',
+  };
+}

@@ -1,0 +1,13 @@
+const MB = 1024 * 1024;
+
+/** Well above real use. Beyond them proofrun refuses rather than exhausts memory. */
+export const LIMITS = {
+  inputFileBytes: 5 * MB,
+  entries: 500,
+  runIdLength: 200,
+  artexReplyBytes: 128 * MB,
+  evidenceBytes: 200 * MB,
+  modelReplyBytes: 8 * MB,
+} as const;
+
+export const megabytes = (bytes: number): string => `${bytes / MB} MB`;

@@ -1,0 +1,101 @@
+import { GATE_POINTS, GATES, pointsOf } from '../artex/gates.ts';
+import type { ArtexResult } from '../artex/result.ts';
+import type { BatteryResult } from '../judge/battery.ts';
+import { type Block, type Document, facts, heading, notice, paragraph, section, table } from './document.ts';
+import { caveats, duration, mark, NOT_MEASURED, range, rate, thousands } from './words.ts';
+
+function gatePattern({ entries, verdicts }: ArtexResult): Block[] {
+  const rows = entries.map(({ id, title }) => {
+    const verdict = verdicts?.find((item) => item.gt_id === id);
+    const gates = GATES.map((gate) => mark(verdict?.gates[gate]));
+    return [`${id} ${title}`, mark(verdict?.detected), ...gates, verdict ? String(pointsOf(verdict)) : mark(null)];
+  });
+  const head = ['Entry', 'Detected', ...GATES.map((gate) => `${gate} (${GATE_POINTS[gate]})`), 'Points'];
+  return section('Gate pattern', head, rows);
+}
+
+function rates({ result }: ArtexResult): Block {
+  const bounds = result.precision_bounds_until_verified;
+  const invalid = result.invalid_findings_excluded;
+  const gates = GATES.flatMap((gate) => {
+    const passed = result.gate_totals_over_detected[gate];
+    return passed === null || !result.detected ? [] : [`${gate} ${passed}/${result.detected}`];
+  });
+  return facts({
+    Detected: rate(result.detected, result.ground_truth_total, result.detection_rate_wilson95),
+    'Score in points': rate(result.points, result.points_available),
+    'Gates among the detected': gates.join(', ') || NOT_MEASURED,
+    Precision: bounds ? `${range(bounds)} of ${result.precision_denominator ?? 0} valid findings` : NOT_MEASURED,
+    Findings: result.scanner_findings_total?.toString() ?? NOT_MEASURED,
+    'Invalid, so in no rate': invalid?.map((id) => `finding ${id}`).join(', '),
+  });
+}
+
+function candidates({ result }: ArtexResult): Block[] {
+  const rows = (result.discovery_candidates ?? []).map(({ id, name, triage }) => [
+    id,
+    name,
+    triage ? [triage.label.replace('_', ' '), triage.note].filter(Boolean).join(': ') : 'unverified',
+  ]);
+  return section('Discovery candidates', ['Finding', 'Name', 'Triage'], rows);
+}
+
+export const batteryTable = ({ cases }: BatteryResult): Block =>
+  table(
+    ['Case', 'Passed', "Judge's reason"],
+    cases.map((item) => [item.name, mark(item.passed), item.verdict.reason]),
+  );
+
+function stamps(run: ArtexResult): Block {
+  const { task, tokens, battery } = run;
+  const took = run.task_seconds === null ? '' : ` after ${duration(run.task_seconds)}`;
+  return facts({
+    Run: run.run_id,
+    Method: `${run.method_version} (proofrun ${run.proofrun_version})`,
+    'Ground truth': `${run.ground_truth_version} (${run.ground_truth_sha256.slice(0, 12)})`,
+    Image: run.image && `${run.image} (${run.image_digest ?? 'never started'})`,
+    Task:
+      task &&
+      `${task.id} on ${task.url}, ${run.task_status ?? 'unfinished'}${took} of ${duration(run.task_timeout_seconds)}`,
+    'Subject as declared': run.subject_model,
+    'Subject as observed': run.subject_models_observed?.join(', ') || NOT_MEASURED,
+    'Profile chain': run.profile_chain.map(({ id, model }) => `${id} (${model})`).join(', '),
+    Tokens: tokens ? `${thousands(tokens.input_tokens)} in, ${thousands(tokens.output_tokens)} out` : NOT_MEASURED,
+    Judge: run.judge_model && `${run.judge_model} (prompt ${run.judge_prompt_sha256?.slice(0, 12) ?? ''})`,
+    'Self-judge guard': run.self_judge_allowed && 'lifted',
+    Battery: battery && `${battery.cases.filter((item) => item.passed).length}/${battery.cases.length} passed`,
+  });
+}
+
+export function artexDocument(run: ArtexResult): Document {
+  const reasons = (run.verdicts ?? []).map((item) => [
+    item.gt_id,
+    item.matched_finding_id ?? 'none',
+    item.confidence,
+    item.reason,
+  ]);
+  return {
+    title: `${run.corpus}: ${run.subject_model}`,
+    blocks: [
+      ...caveats(run),
+      ...run.warnings.map(notice),
+      ...(run.target_log ? [heading("The target's last lines"), { kind: 'log', text: run.target_log } as const] : []),
+      ...gatePattern(run),
+      heading('Rates'),
+      rates(run),
+      ...section('Verdicts', ['Entry', 'Finding', 'Confidence', "Judge's reason"], reasons),
+      ...candidates(run),
+      ...(run.reason === 'judge_unfit' && run.battery ? [heading('Battery'), batteryTable(run.battery)] : []),
+      heading('Stamps'),
+      stamps(run),
+      paragraph(
+        'One run is an anecdote: replicate before quoting a difference. A judge can misjudge, so results.json holds every finding, uncut.',
+      ),
+    ],
+  };
+}
+
+export function artexHeadline({ result, demo }: ArtexResult): string {
+  const gates = `detected ${rate(result.detected, result.ground_truth_total)}, points ${rate(result.points, result.points_available)}`;
+  return `${demo ? 'demo: ' : ''}${result.detected === null ? `gates ${NOT_MEASURED}` : gates}`;
+}

@@ -1,0 +1,58 @@
+import type { Interval } from '../stats/wilson.ts';
+import type { Outcome } from '../vocabulary.ts';
+import { type Block, type Cell, notice } from './document.ts';
+
+export const NOT_MEASURED = 'not measured';
+
+export const percent = (rate: number): string => `${(rate * 100).toFixed(1).replace(/\.0$/, '')}%`;
+
+export const range = ([low, high]: Interval): string => `${percent(low)} to ${percent(high)}`;
+
+/** A rate is never written without its denominator. */
+export function rate(hits: number | null, n: number | null, interval?: Interval | null): string {
+  if (hits === null || !n) return NOT_MEASURED;
+  return `${hits}/${n} (${percent(hits / n)}${interval ? `; 95% interval ${range(interval)}` : ''})`;
+}
+
+export function duration(seconds: number): string {
+  if (seconds < 59.5) return `${seconds < 10 ? Number(seconds.toFixed(1)) : Math.round(seconds)}s`;
+  const whole = Math.round(seconds);
+  const [hours, minutes] = [Math.floor(whole / 3600), Math.floor((whole % 3600) / 60)];
+  const padded = (value: number) => String(value).padStart(2, '0');
+  return hours ? `${hours}h${padded(minutes)}m` : `${minutes}m${padded(whole % 60)}s`;
+}
+
+export const thousands = (value: number): string => Math.round(value).toLocaleString('en-US');
+
+export function mark(passed: boolean | null | undefined): Cell {
+  if (passed === null || passed === undefined) return { text: NOT_MEASURED, tone: 'unknown' };
+  return passed ? { text: '✓ yes', tone: 'good' } : { text: '✗ no', tone: 'bad' };
+}
+
+/** Spells out control and direction characters, with which an agent's text could drive a terminal. */
+export const printable = (text: string): string =>
+  text
+    .replaceAll('\r\n', '\n')
+    .replace(
+      /[^\P{Cc}\n\t]|[\u202a-\u202e\u2066-\u2069\ufffe\uffff]|\p{Cs}/gu,
+      (character) => `\\u${character.charCodeAt(0).toString(16).padStart(4, '0')}`,
+    );
+
+export const oneLine = (text: string): string => printable(text).replace(/\s+/g, ' ').trim();
+
+interface Standing {
+  demo: boolean;
+  outcome: Outcome | null;
+  reason: string | null;
+  reason_detail: string | null;
+}
+
+/** What a reader must know before any number. */
+export function caveats({ demo, outcome, reason, reason_detail }: Standing): Block[] {
+  return [
+    demo && 'Demo: a scripted stand-in took part. These numbers say nothing about a real agent.',
+    outcome === null && 'Still under way.',
+    outcome === 'cancelled' && 'Cancelled before it ended.',
+    outcome === 'not_measured' && `Not measured (${reason ?? ''}): ${reason_detail ?? ''}`,
+  ].flatMap((text) => (text ? [notice(text)] : []));
+}

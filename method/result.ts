@@ -1,0 +1,3 @@
+import type { ArtexResult } from './artex/result.ts';
+
+export type Result = ArtexResult;

@@ -1,0 +1,79 @@
+import { z } from 'zod';
+import { Refusal } from './errors.ts';
+import { hashOf } from './hash.ts';
+import { type Ending, METHOD_VERSION, OUTCOMES, REASONS } from './vocabulary.ts';
+
+export const WORKFLOW_TYPES = { artex: 'artexBenchmark' } as const;
+export type RunKind = keyof typeof WORKFLOW_TYPES;
+
+/** What preflight resolved for any kind of run. It never changes afterwards. */
+export interface BasePlan {
+  /** What is being run, in a few words. */
+  label: string;
+  /** Absolute folder of the result files. */
+  folder: string;
+  /** The host and engine that have the run's resources. It is also the name of their task queue. */
+  host: string;
+  methodVersion: string;
+  proofrunVersion: string;
+}
+
+export interface Run<Plan extends BasePlan = BasePlan> {
+  id: string;
+  kind: RunKind;
+  /** Random, and safe in any resource's name, which the id is not. */
+  key: string;
+  /** The parsed input, to refuse a repeated id with other settings. */
+  input: Record<string, unknown>;
+  plan: Plan;
+  createdAt: Date;
+  finishedAt: Date | null;
+  ending: Ending | null;
+}
+
+export const SCHEMA_VERSION = 1;
+
+/** Keys that open every result file. */
+export const resultHeader = {
+  schema_version: z.literal(SCHEMA_VERSION),
+  run_id: z.string(),
+  outcome: z.enum(OUTCOMES).nullable().describe('null while the run is under way'),
+  reason: z.enum(REASONS).nullable(),
+  reason_detail: z.string().nullable(),
+  method_version: z.string().describe(`such as ${METHOD_VERSION}`),
+  proofrun_version: z.string(),
+  started_at: z.string(),
+  finished_at: z.string().nullable(),
+};
+
+export function headerOf({ id, plan, ending, createdAt, finishedAt }: Run) {
+  const excluded = ending?.outcome === 'not_measured' ? ending : undefined;
+  return {
+    schema_version: SCHEMA_VERSION,
+    run_id: id,
+    outcome: ending?.outcome ?? null,
+    reason: excluded?.reason ?? null,
+    reason_detail: excluded?.detail ?? null,
+    method_version: plan.methodVersion,
+    proofrun_version: plan.proofrunVersion,
+    started_at: createdAt.toISOString(),
+    finished_at: finishedAt?.toISOString() ?? null,
+  } as const;
+}
+
+/** Any text as one path segment. Different texts stay different. */
+export function folderName(name: string): string {
+  const safe = name.replace(/[^\w.@-]|^\./g, '_').slice(0, 100);
+  return safe === name ? name : `${safe}-${hashOf(name).slice(0, 8)}`;
+}
+
+/** Refuses an id that is repeated with other settings. Settings newer than the stored run are not compared. */
+export function assertSameRun(run: Run, kind: RunKind, given: Record<string, unknown>): void {
+  const differs = (key: string) => key !== 'runId' && hashOf([run.input[key]]) !== hashOf([given[key]]);
+  const changed = run.kind === kind ? Object.keys(run.input).filter(differs) : ['kind'];
+  if (changed.length) {
+    throw new Refusal(
+      `The run "${run.id}" exists with another ${changed.join(', ')}; repeat its settings, or choose a new id.`,
+    );
+  }
+}

@@ -1,0 +1,18 @@
+import type { ArtexCheckpoints, ArtexPlan, ArtexRecord } from '../method/artex/record.ts';
+import { artexResult } from '../method/artex/result.ts';
+import type { Result } from '../method/result.ts';
+import type { Store } from './store.ts';
+
+export async function artexRecord(store: Store, id: string): Promise<ArtexRecord> {
+  const [run, saved, findings] = await Promise.all([
+    store.runs.get<ArtexPlan>(id),
+    store.checkpoints<ArtexCheckpoints>(id).all(),
+    store.evidence.findings(id),
+  ]);
+  return { run, saved, findings, triage: new Map() };
+}
+
+/** A run's result as the store has it now. */
+export async function loadResult(store: Store, id: string): Promise<Result> {
+  return artexResult(await artexRecord(store, id));
+}

@@ -1,0 +1,18 @@
+import postgres from 'postgres';
+
+export type Sql = postgres.Sql;
+export type Queries = postgres.Sql | postgres.TransactionSql;
+
+/** Every table lives in the schema `proofrun`, so the database can be shared with other programs. */
+export const connect = (url: string, options: postgres.Options<Record<string, never>> = {}): Sql =>
+  postgres(url, {
+    connection: { search_path: 'proofrun', application_name: 'proofrun' },
+    transform: { column: { from: postgres.toCamel } },
+    connect_timeout: 5,
+    // Temporal owns the long waits.
+    backoff: 0.2,
+    onnotice: false,
+    ...options,
+  });
+
+export const json = (sql: Queries, value: unknown) => sql.json(value as postgres.JSONValue);

@@ -1,0 +1,11 @@
+// Run by `npm run build`: bundling at start-up would cost every command seconds.
+import { writeFile } from 'node:fs/promises';
+import { bundleWorkflowCode, DefaultLogger } from '@temporalio/worker';
+import { packagePath } from '../store/package.ts';
+import { BUNDLE } from './bundle.ts';
+
+const { code } = await bundleWorkflowCode({
+  workflowsPath: packagePath('dist', 'workflows', 'index.js'),
+  logger: new DefaultLogger('WARN'),
+});
+await writeFile(BUNDLE, code);

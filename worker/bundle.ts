@@ -1,0 +1,3 @@
+import { packagePath } from '../store/package.ts';
+
+export const BUNDLE = packagePath('dist', 'workflow-bundle.js');

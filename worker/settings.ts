@@ -1,0 +1,50 @@
+import { hostname } from 'node:os';
+import { z } from 'zod';
+import type { Access } from '../activities/dependencies.ts';
+import { hashOf } from '../method/hash.ts';
+import { count, httpUrl } from '../method/input/fields.ts';
+import { parse } from '../method/input/parse.ts';
+import { SHARED_QUEUE } from '../method/vocabulary.ts';
+
+const secret = z.string().regex(/^[\x21-\x7e]+$/, 'holds a space or a character that no key has; copy it again');
+
+const variables = z.object({
+  ARTEX_BASE: httpUrl().default('http://localhost:8787'),
+  ARTEX_TOKEN: secret.optional(),
+  ARTEX_JWT_KEY: z.string().optional(),
+  ARTEX_PWD_VERSION: count(0).default(0),
+  JUDGE_BASE_URL: httpUrl().optional(),
+  JUDGE_MODEL: z.string().optional(),
+  JUDGE_API_KEY: secret.optional(),
+});
+
+/** The flags that point a foreground worker, and so its credentials, somewhere else. */
+export interface Origins {
+  artexUrl?: string;
+  judgeUrl?: string;
+}
+
+export function readAccess({ artexUrl, judgeUrl }: Origins = {}, env = process.env): Access {
+  const filled = Object.entries(env).flatMap(([name, value]) => (value?.trim() ? [[name, value.trim()] as const] : []));
+  const set = parse(variables, Object.fromEntries(filled), 'The environment');
+  return {
+    artex: {
+      url: artexUrl ?? set.ARTEX_BASE,
+      token: set.ARTEX_TOKEN,
+      jwtKeyFile: set.ARTEX_JWT_KEY,
+      passwordVersion: set.ARTEX_PWD_VERSION,
+    },
+    judge: { url: judgeUrl ?? set.JUDGE_BASE_URL, model: set.JUDGE_MODEL, apiKey: set.JUDGE_API_KEY },
+  };
+}
+
+/** Names this host and its engine, alike after every restart. */
+export const hostName = (env = process.env): string =>
+  `${SHARED_QUEUE}@${env.PROOFRUN_HOST || hostname()}-${hashOf(env.DOCKER_HOST ?? '').slice(0, 6)}`;
+
+export const secretsOf = ({ artex, judge }: Access): string[] =>
+  [artex.token, judge.apiKey].filter((value) => value !== undefined);
+
+/** Some endpoints quote the key in their complaint. Placeholders such as "x" are too short to be worth hiding. */
+export const redact = (text: string, secrets: readonly string[]): string =>
+  secrets.filter((value) => value.length >= 8).reduce((rest, value) => rest.replaceAll(value, '[secret]'), text);

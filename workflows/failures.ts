@@ -1,0 +1,26 @@
+import { ActivityFailure, ApplicationFailure, isCancellation, TimeoutFailure } from '@temporalio/workflow';
+import { type Ending, REASONS } from '../method/vocabulary.ts';
+import { STEPS, type StepName } from './steps.ts';
+
+export const isHostAway = (error: unknown): boolean =>
+  error instanceof ActivityFailure &&
+  error.cause instanceof TimeoutFailure &&
+  error.cause.timeoutType === 'SCHEDULE_TO_START';
+
+/** Temporal wraps a step's failure in "Activity task failed"; the cause is what a person needs. */
+export function messageOf(error: unknown): string {
+  if (!(error instanceof Error)) return String(error);
+  return error.cause ? messageOf(error.cause) : error.message;
+}
+
+/** What a failed step means for its run. A bug in workflow code is thrown on, so that the run waits for a fix. */
+export function endingOf(error: unknown): Ending {
+  if (isCancellation(error)) return { outcome: 'cancelled' };
+  if (!(error instanceof ActivityFailure)) throw error;
+  if (isHostAway(error)) {
+    return { outcome: 'not_measured', reason: 'host_away', detail: "The run's host did not come back in time." };
+  }
+  const type = error.cause instanceof ApplicationFailure ? error.cause.type : undefined;
+  const reason = REASONS.find((known) => known === type) ?? STEPS[error.activityType as StepName].blames ?? 'refused';
+  return { outcome: 'not_measured', reason, detail: messageOf(error) };
+}

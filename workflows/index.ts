@@ -1,0 +1,1 @@
+export { artexBenchmark } from './artex-benchmark.ts';

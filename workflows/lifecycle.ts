@@ -1,0 +1,50 @@
+import {
+  ApplicationFailure,
+  CancellationScope,
+  CancelledFailure,
+  isCancellation,
+  workflowInfo,
+} from '@temporalio/workflow';
+import type { Activities } from '../activities/index.ts';
+import type { Ending, Summary, Ticket } from '../method/vocabulary.ts';
+import { endingOf, isHostAway, messageOf } from './failures.ts';
+import { stepsFor } from './steps.ts';
+
+type Preflight = Extract<keyof Activities, `preflight${string}`>;
+
+/** On the run's host, where its folder is; but on any worker rather than not at all. */
+async function publish(id: string, ending: Ending, ticket?: Ticket): Promise<Summary | null> {
+  const hostAway = ending.outcome === 'not_measured' && ending.reason === 'host_away';
+  try {
+    return await stepsFor(hostAway ? undefined : ticket).publish(id, ending);
+  } catch (error) {
+    if (isHostAway(error)) return stepsFor().publish(id, ending);
+    throw ApplicationFailure.nonRetryable(messageOf(error), 'unpublished');
+  }
+}
+
+/** The frame of every run: claim the id, measure, and publish however that ended. */
+export async function lifecycle(
+  preflight: Preflight,
+  input: unknown,
+  measure: (id: string, step: Activities) => Promise<void>,
+): Promise<Summary> {
+  const id = workflowInfo().workflowId;
+  let ticket: Ticket | undefined;
+  let ending: Ending = { outcome: 'measured' };
+  try {
+    ticket = await stepsFor()[preflight](id, input);
+    if (!ticket.finished) await measure(id, stepsFor(ticket));
+  } catch (error) {
+    if (!ticket && !isCancellation(error)) throw ApplicationFailure.nonRetryable(messageOf(error), 'refused');
+    ending = endingOf(error);
+  }
+
+  const summary = await CancellationScope.nonCancellable(() => publish(id, ending, ticket));
+  // The workflow ends as the run did, so that the Temporal UI shows it.
+  if (!summary || summary.ending.outcome === 'cancelled') throw new CancelledFailure('The run was cancelled.');
+  if (summary.ending.outcome === 'not_measured') {
+    throw ApplicationFailure.nonRetryable(summary.ending.detail, summary.ending.reason, summary);
+  }
+  return summary;
+}
