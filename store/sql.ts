@@ -15,4 +15,5 @@ export const connect = (url: string, options: postgres.Options<Record<string, ne
     ...options,
   });
 
-export const json = (sql: Queries, value: unknown) => sql.json(value as postgres.JSONValue);
+/** Not `sql.json`, which goes through jsonb and so refuses \u0000. */
+export const json = (sql: Queries, value: unknown) => sql`${JSON.stringify(value)}::text::json`;

@@ -1,4 +1,10 @@
-import { ActivityFailure, ApplicationFailure, isCancellation, TimeoutFailure } from '@temporalio/workflow';
+import {
+  ActivityFailure,
+  ApplicationFailure,
+  CancellationScope,
+  isCancellation,
+  TimeoutFailure,
+} from '@temporalio/workflow';
 import { type Ending, REASONS } from '../method/vocabulary.ts';
 import { STEPS, type StepName } from './steps.ts';
 
@@ -13,9 +19,13 @@ export function messageOf(error: unknown): string {
   return error.cause ? messageOf(error.cause) : error.message;
 }
 
+/** A step whose worker is dead cannot confirm a cancellation, and times out instead. */
+export const wasCancelled = (error: unknown): boolean =>
+  isCancellation(error) || (error instanceof ActivityFailure && CancellationScope.current().consideredCancelled);
+
 /** What a failed step means for its run. A bug in workflow code is thrown on, so that the run waits for a fix. */
 export function endingOf(error: unknown): Ending {
-  if (isCancellation(error)) return { outcome: 'cancelled' };
+  if (wasCancelled(error)) return { outcome: 'cancelled' };
   if (!(error instanceof ActivityFailure)) throw error;
   if (isHostAway(error)) {
     return { outcome: 'not_measured', reason: 'host_away', detail: "The run's host did not come back in time." };

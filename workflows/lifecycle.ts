@@ -1,13 +1,7 @@
-import {
-  ApplicationFailure,
-  CancellationScope,
-  CancelledFailure,
-  isCancellation,
-  workflowInfo,
-} from '@temporalio/workflow';
+import { ApplicationFailure, CancellationScope, CancelledFailure, workflowInfo } from '@temporalio/workflow';
 import type { Activities } from '../activities/index.ts';
 import type { Ending, Summary, Ticket } from '../method/vocabulary.ts';
-import { endingOf, isHostAway, messageOf } from './failures.ts';
+import { endingOf, isHostAway, messageOf, wasCancelled } from './failures.ts';
 import { stepsFor } from './steps.ts';
 
 type Preflight = Extract<keyof Activities, `preflight${string}`>;
@@ -36,7 +30,7 @@ export async function lifecycle(
     ticket = await stepsFor()[preflight](id, input);
     if (!ticket.finished) await measure(id, stepsFor(ticket));
   } catch (error) {
-    if (!ticket && !isCancellation(error)) throw ApplicationFailure.nonRetryable(messageOf(error), 'refused');
+    if (!ticket && !wasCancelled(error)) throw ApplicationFailure.nonRetryable(messageOf(error), 'refused');
     ending = endingOf(error);
   }
 
