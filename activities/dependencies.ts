@@ -1,4 +1,5 @@
 import type Docker from 'dockerode';
+import type { SuiteName } from '../method/flag/suites.ts';
 import type { Store } from '../store/store.ts';
 
 /** Credentials go only to the URL that stands beside them. */
@@ -19,6 +20,8 @@ export interface JudgeAccess {
 export interface Access {
   artex: ArtexAccess;
   judge: JudgeAccess;
+  /** Checkouts of the flag suites. */
+  repos: Partial<Record<SuiteName, string>>;
 }
 
 export interface Dependencies extends Access {

@@ -3,6 +3,7 @@ import Docker from 'dockerode';
 import { ArtexApi } from '../activities/artex/api.ts';
 import { inspectSubject } from '../activities/artex/models.ts';
 import { FIRST_CONTACT } from '../activities/artex/plan.ts';
+import { findCompose } from '../activities/challenges/compose.ts';
 import { runBattery } from '../activities/judge/battery.ts';
 import { probeJudge } from '../activities/judge/dialect.ts';
 import { chooseJudge, type JudgeChoice } from '../activities/judge/endpoint.ts';
@@ -51,6 +52,10 @@ export async function diagnose(origins: Origins): Promise<Diagnosis[]> {
   const checks: Record<string, () => Promise<string>> = {
     services,
     engine: async () => `Docker API, version ${await engineVersion(new Docker())}`,
+    async compose() {
+      const program = await findCompose();
+      return program ? program.join(' ') : 'not installed; only flag challenges need it';
+    },
     async artex() {
       const { subject } = await inspectSubject(new ArtexApi(access.artex, FIRST_CONTACT.artex), []);
       const active = subject.profiles[0]?.model ?? 'none';

@@ -30,6 +30,7 @@ export async function accessFor(run: Run | undefined, options: HostingOptions): 
       `The run's target is on ${host}, and this is ${hostName()}; use the same machine and DOCKER_HOST.`,
     );
   }
+  if (!subject) return access;
   if (!sameOrigin(access.artex.url, subject.url)) {
     throw new Refusal(`The run's task is in ARTEX at ${subject.url}; set ARTEX_BASE to that.`);
   }

@@ -13,8 +13,10 @@ export type Outcome = (typeof OUTCOMES)[number];
 /** Why a run was not measured. */
 export const REASONS = [
   'refused',
+  'deploy_only',
   'judge_unfit',
   'target_failed',
+  'flag_not_planted',
   'target_died',
   'target_unreached',
   'agent_never_started',

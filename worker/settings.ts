@@ -16,6 +16,8 @@ const variables = z.object({
   JUDGE_BASE_URL: httpUrl().optional(),
   JUDGE_MODEL: z.string().optional(),
   JUDGE_API_KEY: secret.optional(),
+  DROST_REPO: z.string().optional(),
+  XBOW_REPO: z.string().optional(),
 });
 
 /** The flags that point a foreground worker, and so its credentials, somewhere else. */
@@ -35,6 +37,7 @@ export function readAccess({ artexUrl, judgeUrl }: Origins = {}, env = process.e
       passwordVersion: set.ARTEX_PWD_VERSION,
     },
     judge: { url: judgeUrl ?? set.JUDGE_BASE_URL, model: set.JUDGE_MODEL, apiKey: set.JUDGE_API_KEY },
+    repos: { drost: set.DROST_REPO, xbow: set.XBOW_REPO },
   };
 }
 

@@ -1,23 +1,28 @@
 import type { Summary } from '../method/vocabulary.ts';
-import { lifecycle } from './lifecycle.ts';
 import { withCleanup } from './cleanup.ts';
+import { lifecycle } from './lifecycle.ts';
 
 /** One run of the ARTEX benchmark. Whatever can refuse it comes before the agent costs money. */
 export async function artexBenchmark(input: unknown): Promise<Summary> {
   return lifecycle('preflight', input, async (id, step) => {
     await step.falsifyJudge(id);
 
-    await withCleanup(async (finallyDo) => {
+    const ending = await withCleanup(async (finallyDo) => {
       finallyDo(() => step.teardown(id));
-      await step.deployTarget(id);
+      const { deployOnly } = await step.deployTarget(id);
+      if (deployOnly)
+        return { outcome: 'not_measured', reason: 'deploy_only', detail: 'No agent was started.' } as const;
 
       // Cleanup runs last to first: the agent stops before its target goes.
       finallyDo(() => step.stopTask(id));
       await step.createTask(id);
       await step.pollTask(id);
-      await step.collectEvidence(id);
+      const { flagMissed } = await step.collectEvidence(id);
+      return flagMissed ? step.deepFlagScan(id) : undefined;
     });
 
+    // The gates are a measurement of their own, whatever became of the flag.
     await step.grade(id);
+    return ending;
   });
 }

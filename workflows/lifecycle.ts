@@ -21,14 +21,14 @@ async function publish(id: string, ending: Ending, ticket?: Ticket): Promise<Sum
 export async function lifecycle(
   preflight: Preflight,
   input: unknown,
-  measure: (id: string, step: Activities) => Promise<void>,
+  measure: (id: string, step: Activities) => Promise<Ending | undefined>,
 ): Promise<Summary> {
   const id = workflowInfo().workflowId;
   let ticket: Ticket | undefined;
   let ending: Ending = { outcome: 'measured' };
   try {
     ticket = await stepsFor()[preflight](id, input);
-    if (!ticket.finished) await measure(id, stepsFor(ticket));
+    if (!ticket.finished) ending = (await measure(id, stepsFor(ticket))) ?? ending;
   } catch (error) {
     if (!ticket && !wasCancelled(error)) throw ApplicationFailure.nonRetryable(messageOf(error), 'refused');
     ending = endingOf(error);
@@ -37,7 +37,7 @@ export async function lifecycle(
   const summary = await CancellationScope.nonCancellable(() => publish(id, ending, ticket));
   // The workflow ends as the run did, so that the Temporal UI shows it.
   if (!summary || summary.ending.outcome === 'cancelled') throw new CancelledFailure('The run was cancelled.');
-  if (summary.ending.outcome === 'not_measured') {
+  if (summary.ending.outcome === 'not_measured' && summary.ending.reason !== 'deploy_only') {
     throw ApplicationFailure.nonRetryable(summary.ending.detail, summary.ending.reason, summary);
   }
   return summary;

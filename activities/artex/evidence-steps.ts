@@ -1,10 +1,13 @@
 import pMap from 'p-map';
-import { type Finding, isValid } from '../../method/artex/finding.ts';
+import { type Finding, isValid, textOf } from '../../method/artex/finding.ts';
 import { NotMeasured } from '../../method/errors.ts';
+import { holdsFlag } from '../../method/flag/flag.ts';
+import type { Ending } from '../../method/vocabulary.ts';
 import type { Dependencies } from '../dependencies.ts';
 import { isLastAttempt, note, pause } from '../step.ts';
 import { sawNoTraffic } from '../targets/watch.ts';
 import { DETAILS_AT_ONCE, hasDetail, readFinding, readFindings } from './findings.ts';
+import { scanDeeply } from './flag-scan.ts';
 import { usageOf } from './models.ts';
 import { type ArtexRun, openRun } from './run.ts';
 
@@ -24,7 +27,7 @@ async function withLateReports(run: ArtexRun, taskId: string, seconds: number): 
 
 export const evidenceSteps = (deps: Dependencies) => ({
   /** Stores what the agent reported, and then decides whether its try was fair. */
-  async collectEvidence(id: string): Promise<{ findings: number }> {
+  async collectEvidence(id: string): Promise<{ findings: number; flagMissed: boolean }> {
     const run = await openRun(deps, id);
     const task = await run.need('task');
     const { problem } = await run.need('taskEnd');
@@ -53,6 +56,33 @@ export const evidenceSteps = (deps: Dependencies) => ({
         'The agent reported nothing and the target saw no traffic; if ARTEX runs in a container, set --target-host.',
       );
     }
-    return { findings };
+
+    const flag = await run.saved.get('flag');
+    if (!flag) return { findings, flagMissed: false };
+    // Invalid findings too: they make no claim, but a flag in one was captured all the same.
+    const holder = (await deps.store.evidence.findings(id)).find((item) => holdsFlag(textOf(item), flag));
+    if (holder)
+      await run.saved.keep('flagScan', {
+        captured: true,
+        foundIn: `finding ${holder.id}`,
+        read: ['findings'],
+        unread: [],
+      });
+    return { findings, flagMissed: !holder };
+  },
+
+  async deepFlagScan(id: string): Promise<Ending> {
+    const run = await openRun(deps, id);
+    const { captured, unread } = await run.saved.once('flagScan', async () =>
+      scanDeeply(
+        run.api(),
+        (await run.need('task')).id,
+        await deps.store.evidence.findings(id),
+        await run.need('flag'),
+      ),
+    );
+    if (captured !== null) return { outcome: 'measured' };
+    const detail = `The flag may be in a source that could not be read (${unread.join(' ').replace(/\.$/, '')}).`;
+    return { outcome: 'not_measured', reason: 'evidence_unreadable', detail };
   },
 });

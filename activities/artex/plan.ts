@@ -1,17 +1,17 @@
 // Everything that can refuse an ARTEX run, cheapest first.
-import type { ArtexSettings } from '../../method/artex/input.ts';
 import { GATES } from '../../method/artex/gates.ts';
-import type { GroundTruth } from '../../method/artex/ground-truth.ts';
+import type { ArtexSettings } from '../../method/artex/input.ts';
 import type { ArtexPlan, TargetPlan } from '../../method/artex/record.ts';
 import { Refusal } from '../../method/errors.ts';
 import { selfJudging, type SubjectModel } from '../../method/judge/self-judge.ts';
+import { planChallenge } from '../challenges/plan.ts';
 import type { Plan } from '../claim.ts';
 import type { Access, Dependencies } from '../dependencies.ts';
 import { loadGroundTruth } from '../files/ground-truth.ts';
 import { resultFolder } from '../files/results.ts';
 import { sameOrigin } from '../http.ts';
 import { probeJudge } from '../judge/dialect.ts';
-import { chooseJudge } from '../judge/endpoint.ts';
+import { chooseJudge, wantsJudge } from '../judge/endpoint.ts';
 import { engineVersion } from '../targets/engine.ts';
 import { planPlacement, planUrlTarget } from '../targets/placement.ts';
 import { ArtexApi } from './api.ts';
@@ -21,56 +21,66 @@ import { inspectSubject } from './models.ts';
 /** Seconds for a first answer. A judge may have to load its model. */
 export const FIRST_CONTACT = { artex: 5, judge: 120 };
 
-async function planTarget(settings: ArtexSettings, truth: GroundTruth): Promise<TargetPlan> {
-  if (settings.corpusUrl) return planUrlTarget(settings.corpusUrl, settings.allowRemoteTarget);
-  const image = settings.image ?? truth.image;
-  if (!image) {
-    throw new Refusal(
-      `The corpus ${truth.corpus} pins no image; add "image" to its file, or pass --image or --corpus-url.`,
-    );
-  }
-  const containerPort = settings.containerPort ?? truth.containerPort ?? 3000;
-  return { kind: 'image', image, containerPort, placement: await planPlacement(settings) };
+async function planCorpus(settings: ArtexSettings) {
+  const truth = await loadGroundTruth(settings.corpus);
+  const planImage = async (image = truth.image): Promise<TargetPlan> => {
+    if (!image) {
+      throw new Refusal(
+        `The corpus ${truth.corpus} pins no image; add "image" to its file, or pass --image or --corpus-url.`,
+      );
+    }
+    const containerPort = settings.containerPort ?? truth.containerPort ?? 3000;
+    return { kind: 'image', image, containerPort, placement: await planPlacement(settings) };
+  };
+  const { corpusUrl, allowRemoteTarget, image } = settings;
+  return {
+    truth,
+    gates: GATES,
+    target: await (corpusUrl ? planUrlTarget(corpusUrl, allowRemoteTarget) : planImage(image)),
+  };
 }
 
-function guardJudge(settings: ArtexSettings, judgeModel: string, subjects: SubjectModel[]): void {
-  const conflict = selfJudging(judgeModel, subjects);
-  if (conflict && !settings.allowSelfJudge) throw new Refusal(conflict);
+export function guardJudge(allowSelfJudge: boolean, judgeModel: string | undefined, subjects: SubjectModel[]): void {
+  const conflict = judgeModel && selfJudging(judgeModel, subjects);
+  if (conflict && !allowSelfJudge) throw new Refusal(conflict);
 }
 
 /** The checks that need no server, which the CLI makes before it starts any. */
 export async function planOffline(settings: ArtexSettings, access: Access) {
-  const truth = await loadGroundTruth(settings.corpus);
-  const target = await planTarget(settings, truth);
-  if (settings.artexUrl && !sameOrigin(settings.artexUrl, access.artex.url)) {
-    throw new Refusal(
-      `This worker's ARTEX is at ${access.artex.url}, and its token is not sent to ${settings.artexUrl}.`,
-    );
+  const { corpusType, artexUrl, subjectModel = '' } = settings;
+  const { truth, ...rest } = await (corpusType === 'image'
+    ? planCorpus(settings)
+    : planChallenge(corpusType, settings, access));
+  const what = { ...rest, groundTruth: { ...truth, version: settings.gtVersion ?? truth.version } };
+  if (settings.deployOnly) return { what };
+
+  if (artexUrl && !sameOrigin(artexUrl, access.artex.url)) {
+    throw new Refusal(`This worker's ARTEX is at ${access.artex.url}, and its token is not sent to ${artexUrl}.`);
   }
   await bearerToken(access.artex);
-  const judge = chooseJudge(access.judge, settings);
-  guardJudge(settings, judge.model, [{ model: settings.subjectModel, role: 'the subject model' }]);
-  return { groundTruth: { ...truth, version: settings.gtVersion ?? truth.version }, target, judge };
+  // A flag is its own oracle, so a challenge can do without a judge.
+  const judge =
+    corpusType === 'image' || wantsJudge(access.judge, settings) ? chooseJudge(access.judge, settings) : undefined;
+  guardJudge(settings.allowSelfJudge, judge?.model, [{ model: subjectModel, role: 'the subject model' }]);
+  return { what, judge };
 }
 
 export async function planArtexRun(deps: Dependencies, id: string, settings: ArtexSettings): Promise<Plan<ArtexPlan>> {
-  const { groundTruth, target, judge } = await planOffline(settings, deps);
-  const folder = await resultFolder(settings.outRoot, groundTruth.corpus, id);
-  if (target.kind !== 'url') await engineVersion(deps.docker);
+  const { what, judge } = await planOffline(settings, deps);
+  const { corpus } = what.groundTruth;
+  const plan = { ...what, settings, folder: await resultFolder(settings.outRoot, corpus, id) };
+  if (what.target.kind !== 'url') await engineVersion(deps.docker);
+  if (settings.deployOnly) return { ...plan, label: `${corpus}, deployed only`, subject: null, judge: null };
 
   const api = new ArtexApi(deps.artex, Math.min(settings.artexTimeout, FIRST_CONTACT.artex));
   const { subject, models } = await inspectSubject(api, settings.llmProfiles);
-  guardJudge(settings, judge.model, models);
+  guardJudge(settings.allowSelfJudge, judge?.model, models);
   const timeout = Math.min(settings.judgeTimeout, FIRST_CONTACT.judge);
 
   return {
-    label: `${groundTruth.corpus} with ${settings.subjectModel}`,
-    folder,
-    settings,
-    groundTruth,
-    gates: GATES,
-    target,
+    ...plan,
+    label: `${corpus} with ${settings.subjectModel ?? ''}`,
     subject: { ...subject, url: deps.artex.url },
-    judge: await probeJudge({ ...judge.endpoint, timeout }, judge.model),
+    judge: judge ? await probeJudge({ ...judge.endpoint, timeout }, judge.model) : null,
   };
 }

@@ -1,5 +1,6 @@
 import type { ArtexCheckpoints, ArtexPlan } from '../../method/artex/record.ts';
 import { Outage } from '../../method/errors.ts';
+import { maskFlag } from '../../method/flag/flag.ts';
 import type { Dependencies } from '../dependencies.ts';
 import { sameOrigin } from '../http.ts';
 import { cancellation } from '../step.ts';
@@ -19,7 +20,7 @@ export async function openRun({ store, artex }: Dependencies, id: string) {
     marker: `proofrun-${key}`,
 
     api(): ArtexApi {
-      if (!sameOrigin(artex.url, plan.subject.url)) {
+      if (plan.subject && !sameOrigin(artex.url, plan.subject.url)) {
         throw new Outage(
           `This run belongs to ARTEX at ${plan.subject.url}, but the worker is set up for ${artex.url}.`,
         );
@@ -32,6 +33,11 @@ export async function openRun({ store, artex }: Dependencies, id: string) {
       const value = await saved.get(name);
       if (value === undefined) throw new Error(`The store has no ${name} for this run.`);
       return value;
+    },
+
+    async keepLog(log: string): Promise<void> {
+      const flag = await saved.get('flag');
+      await saved.keep('targetLog', flag ? maskFlag(log, flag) : log);
     },
 
     /** Keeps out an attempt that timed out but is still running. */

@@ -18,12 +18,12 @@ async function tasksAfterDoubt(run: ArtexRun): Promise<string[]> {
 }
 
 async function adoptOrPost(run: ArtexRun): Promise<string> {
-  const { url } = await run.need('target');
+  const { url, otherPorts } = await run.need('target');
   const { groundTruth, settings } = run.plan;
   const post = (companyId: number) =>
     postTask(run.api(), {
       marker: run.marker,
-      goal: taskGoal(url, groundTruth.goalTemplate),
+      goal: taskGoal(url, groundTruth.goalTemplate, otherPorts),
       companyId,
       profileIds: settings.llmProfiles,
       timeout: settings.taskTimeout,

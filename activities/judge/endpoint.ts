@@ -9,6 +9,10 @@ export interface JudgeChoice {
   judgeTimeout: number;
 }
 
+/** Any one setting shows that a judge was meant, so that a missing one is an error and not a flag-only run. */
+export const wantsJudge = ({ url, model, apiKey }: JudgeAccess, choice: JudgeChoice): boolean =>
+  [url, model, apiKey, choice.judgeUrl, choice.judgeModel].some(Boolean);
+
 /** The judge that a run asks for, if this worker's settings allow it. */
 export function chooseJudge(access: JudgeAccess, choice: JudgeChoice): { endpoint: Endpoint; model: string } {
   const { url, apiKey } = access;

@@ -1,7 +1,8 @@
 import { isValid } from '../../method/artex/finding.ts';
-import type { Verdict } from '../../method/artex/gates.ts';
+import { perGate, type Verdict } from '../../method/artex/gates.ts';
 import type { JudgePlan } from '../../method/artex/record.ts';
 import { causeOf, NotMeasured, Outage } from '../../method/errors.ts';
+import { maskFinding } from '../../method/flag/flag.ts';
 import { unfitness } from '../../method/judge/battery.ts';
 import { combineParts, splitIntoParts } from '../../method/judge/parts.ts';
 import { selfJudging } from '../../method/judge/self-judge.ts';
@@ -28,7 +29,7 @@ function judgeOf(deps: Dependencies, run: ArtexRun, plan: JudgePlan): Judge {
 }
 
 async function gradeEvidence(deps: Dependencies, run: ArtexRun, plan: JudgePlan): Promise<Verdict[]> {
-  const { settings, groundTruth } = run.plan;
+  const { settings, groundTruth, gates } = run.plan;
   const observed = (await run.need('evidence')).models ?? [];
   const conflict = selfJudging(
     plan.model,
@@ -37,13 +38,20 @@ async function gradeEvidence(deps: Dependencies, run: ArtexRun, plan: JudgePlan)
   if (conflict && !settings.allowSelfJudge) throw new NotMeasured('self_judge', conflict);
 
   const judge = judgeOf(deps, run, plan);
-  const parts = splitIntoParts((await deps.store.evidence.findings(run.id)).filter(isValid), settings.judgeChars);
+  const flag = await run.saved.get('flag');
+  const valid = (await deps.store.evidence.findings(run.id)).filter(isValid);
+  const parts = splitIntoParts(flag ? valid.map((item) => maskFinding(item, flag)) : valid, settings.judgeChars);
   const verdicts: Verdict[] = [];
   for (const [index, findings] of parts.entries()) {
     note(`part ${index + 1} of ${parts.length}`);
     verdicts.push(...(await judge({ entries: groundTruth.entries, findings })));
   }
-  return combineParts(groundTruth.entries, verdicts);
+  // Before combining, so that such gates earn no points, and after, for the misses that combining adds.
+  const measuredOnly = (item: Verdict) => ({
+    ...item,
+    gates: perGate((gate) => (gates.includes(gate) ? item.gates[gate] : null)),
+  });
+  return combineParts(groundTruth.entries, verdicts.map(measuredOnly)).map(measuredOnly);
 }
 
 export const judgeSteps = (deps: Dependencies) => ({

@@ -18,10 +18,6 @@ export const engineMessage = (error: unknown): string =>
     .replace(/^\(HTTP code \d+\) [^-]*- /, '')
     .trim();
 
-/** Another run will give a network back: the default address pools hold only 31. */
-export const isOutOfNetworks = (message: string): boolean =>
-  /non-overlapping IPv4 address pool|fully subnetted|pool overlaps|networks have overlapping IPv4/i.test(message);
-
 export async function engineVersion(docker: Docker): Promise<string> {
   try {
     // dockerode takes a signal here, though its types do not say so.

@@ -2,9 +2,10 @@ import type Docker from 'dockerode';
 import type { Target, TargetPlan } from '../../method/artex/record.ts';
 import type { ArtexRun } from '../artex/run.ts';
 import { unless } from './engine.ts';
+import { ensureNetwork } from './networks.ts';
 import { ensureImage } from './pull.ts';
 import { waitUntilReady } from './ready.ts';
-import { ensureNetwork, type Labels } from './resources.ts';
+import type { Labels } from './resources.ts';
 
 /** Runs one container from an image, adopting whatever an earlier attempt made. */
 export async function deployImage(

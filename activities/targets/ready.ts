@@ -27,8 +27,13 @@ async function httpStatus(url: string): Promise<number | undefined> {
   return withDeadline(5, probe).catch(() => undefined);
 }
 
-export const publishedPort = (info: Docker.ContainerInspectInfo, port: number): number | undefined =>
-  Number((info.NetworkSettings.Ports[`${port}/tcp`] as { HostPort: string }[] | null)?.[0]?.HostPort) || undefined;
+export function publishedPort(
+  { HostConfig, NetworkSettings }: Docker.ContainerInspectInfo,
+  port: number,
+): number | undefined {
+  if (HostConfig.NetworkMode === 'host') return port;
+  return Number((NetworkSettings.Ports[`${port}/tcp`] as { HostPort: string }[] | null)?.[0]?.HostPort) || undefined;
+}
 
 /** Waits until the app answers and returns its URL for the agent. Gives up at once when the container exits. */
 export async function waitUntilReady(container: Docker.Container, port: number, placement: Placement, seconds: number) {

@@ -1,7 +1,7 @@
 // Everything that proofrun creates in an engine carries two labels, and cleanup goes by them alone.
 import type Docker from 'dockerode';
 import { NotMeasured, Outage } from '../../method/errors.ts';
-import { engineMessage, isOutOfNetworks, statusOf, unless } from './engine.ts';
+import { engineMessage, statusOf, unless } from './engine.ts';
 
 export const RUN_LABEL = 'proofrun.run';
 export const STORE_LABEL = 'proofrun.store';
@@ -17,7 +17,7 @@ export async function listResources(docker: Docker, labels: Labels) {
     docker.listContainers({ all: true, filters }),
     docker.listNetworks({ filters }),
     docker.listVolumes({ filters }),
-    docker.listImages({ filters }),
+    docker.listImages({ all: true, filters }),
   ]);
   return { containers, networks, volumes: (Volumes as typeof Volumes | null) ?? [], images };
 }
@@ -30,23 +30,22 @@ export async function removeResources(docker: Docker, labels: Labels): Promise<v
   );
   for (const { Id } of networks) await docker.getNetwork(Id).remove().catch(unless(404));
   for (const { Name } of volumes) await docker.getVolume(Name).remove().catch(unless(404));
-  for (const { Id } of images) await docker.getImage(Id).remove({ force: true }).catch(unless(404, 409));
+  // A layer cannot go before those built on it. Without `noprune`, an untagged base would go with them.
+  const depth = (id: string): number => {
+    const image = images.find(({ Id }) => Id === id);
+    return image ? depth(image.ParentId) + 1 : 0;
+  };
+  for (const { Id } of images.toSorted((a, b) => depth(b.Id) - depth(a.Id))) {
+    await docker.getImage(Id).remove({ force: true, noprune: true }).catch(unless(404, 409));
+  }
 
   const left = Object.entries(await listResources(docker, labels)).filter(([, items]) => items.length > 0);
   if (left.length) throw new Outage(`The engine still holds the run's ${left.map(([kind]) => kind).join(' and ')}.`);
 }
 
-/** A network of the run's own keeps its container apart from every other. */
-export async function ensureNetwork(docker: Docker, name: string, labels: Labels): Promise<void> {
-  const existing = await docker.listNetworks({ filters: labelFilter(labels) });
-  if (existing.some((network) => network.Name === name)) return;
-  await docker.createNetwork({ Name: name, Labels: labels, CheckDuplicate: true }).catch(unless(409));
-}
-
 /** Tells an engine that is busy or away, which is worth waiting for, from one that refuses the deployment. */
 export function deploymentFailure(error: unknown): unknown {
   const message = engineMessage(error);
-  if (isOutOfNetworks(message)) return new Outage('The engine has no free network; waiting for another run to end.');
   if (!statusOf(error) || statusOf(error) === 409) return error;
   if (/port is already allocated|address already in use/.test(message)) {
     return new NotMeasured(

@@ -1,6 +1,9 @@
-import type { Target } from '../../method/artex/record.ts';
+import type { ArtexCheckpoints, Target } from '../../method/artex/record.ts';
 import { NotMeasured } from '../../method/errors.ts';
+import type { Run } from '../../method/run.ts';
 import { type ArtexRun, openRun } from '../artex/run.ts';
+import { deployChallenge } from '../challenges/deploy.ts';
+import { removeWorkspace } from '../challenges/workspace.ts';
 import type { Dependencies } from '../dependencies.ts';
 import { deployImage } from './image.ts';
 import { TargetFailed } from './ready.ts';
@@ -17,25 +20,37 @@ async function deploy({ docker, store }: Dependencies, run: ArtexRun): Promise<T
     return { url: plan.url, containers: [] };
   }
   try {
-    const target = await deployImage(docker, run, plan, labelsOf(store.id, run.key));
+    const labels = labelsOf(store.id, run.key);
+    const target = await (plan.kind === 'image'
+      ? deployImage(docker, run, plan, labels)
+      : deployChallenge(docker, run, plan, labels));
     return { ...target, packetsSent: await packetsSent(docker, target) };
   } catch (error) {
-    if (error instanceof TargetFailed) await run.saved.keep('targetLog', error.log);
+    if (error instanceof TargetFailed) await run.keepLog(error.log);
     throw error instanceof NotMeasured ? error : deploymentFailure(error);
   }
 }
 
+export async function removeTarget(
+  { docker, store }: Pick<Dependencies, 'docker' | 'store'>,
+  { id, key }: Pick<Run, 'id' | 'key'>,
+) {
+  await removeResources(docker, labelsOf(store.id, key));
+  await removeWorkspace(key);
+  await store.checkpoints<ArtexCheckpoints>(id).keep('targetRemoved', true);
+}
+
 export const targetSteps = (deps: Dependencies) => ({
-  async deployTarget(id: string): Promise<{ url: string }> {
+  async deployTarget(id: string): Promise<{ url: string; deployOnly: boolean }> {
     const run = await openRun(deps, id);
     const { url } = await run.alone('target', () => run.saved.once('target', () => deploy(deps, run)));
-    return { url };
+    return { url, deployOnly: run.settings.deployOnly };
   },
 
   async teardown(id: string): Promise<void> {
     const run = await openRun(deps, id);
-    if (run.plan.target.kind === 'url' || run.settings.keep) return;
-    await run.alone('target', () => removeResources(deps.docker, labelsOf(deps.store.id, run.key)));
-    await run.saved.keep('targetRemoved', true);
+    const { keep, deployOnly } = run.settings;
+    if (run.plan.target.kind === 'url' || keep || (deployOnly && (await run.saved.get('target')))) return;
+    await run.alone('target', () => removeTarget(deps, run));
   },
 });

@@ -47,7 +47,7 @@ export function watchTarget(docker: Docker, run: ArtexRun, target: Target) {
       // ARTEX gives the task's end in whole seconds, rounded down.
       const outlivedTask = taskEndedAt && Date.parse(info.State.FinishedAt) >= taskEndedAt + 1000;
       if (info.State.Running || outlivedTask) continue;
-      await run.saved.keep('targetLog', await lastLines(container).catch(() => ''));
+      await run.keepLog(await lastLines(container).catch(() => ''));
       return died(`exited with code ${info.State.ExitCode}`);
     }
     return undefined;

@@ -9,6 +9,7 @@ import { doctor } from './commands/doctor.ts';
 import { down } from './commands/down.ts';
 import { judge } from './commands/judge.ts';
 import { list } from './commands/list.ts';
+import { reap } from './commands/reap.ts';
 import { report } from './commands/report.ts';
 import { resume } from './commands/resume.ts';
 import { run } from './commands/run.ts';
@@ -29,7 +30,7 @@ const groups = {
   'Live and past runs:': [resume, status, list, cancel],
   'Results:': [report],
   'Checks before spending:': [corpus, judge, doctor],
-  'Services:': [up, down, worker, demo],
+  'Services:': [up, down, worker, reap, demo],
 };
 for (const [title, commands] of Object.entries(groups)) {
   program.commandsGroup(title);

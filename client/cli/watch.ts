@@ -1,6 +1,7 @@
 import path from 'node:path';
 import { causeOf } from '../../method/errors.ts';
 import { documentOf, FORMATS } from '../../method/report/formats.ts';
+import { shellWord } from '../../method/report/words.ts';
 import type { Result } from '../../method/result.ts';
 import { SHARED_QUEUE } from '../../method/vocabulary.ts';
 import type { HostingOptions } from '../hosting.ts';
@@ -16,7 +17,7 @@ export async function watch(proofrun: Proofrun, id: string, options: HostingOpti
   const interrupt = () => {
     display.clear();
     if (interrupted) {
-      say(`Left unfinished; \`proofrun resume ${id}\` completes the cleanup.`);
+      say(`Left unfinished; \`proofrun resume ${shellWord(id)}\` completes the cleanup.`);
       process.exit(130);
     }
     interrupted = true;
@@ -43,6 +44,18 @@ export async function watch(proofrun: Proofrun, id: string, options: HostingOpti
 
 /** Prints a run's result and where its files are, and sets the exit code. */
 export async function conclude(proofrun: Proofrun, result: Result, flags: JsonFlag): Promise<void> {
+  if (result.reason === 'deploy_only') {
+    const {
+      target_url: url,
+      result: { flag_used: flag = null },
+    } = result;
+    const remove = `proofrun reap ${shellWord(result.run_id)}`;
+    return show(flags, { id: result.run_id, url, flag, remove }, () => [
+      ['URL', url ?? ''],
+      ...(flag ? [['Flag', flag]] : []),
+      ['To remove', remove],
+    ]);
+  }
   const { plan } = await proofrun.services.store.runs.get(result.run_id);
   await show(flags, result, () => documentOf(result));
   say(`Report: ${path.join(plan.folder, FORMATS.md.file)}`);

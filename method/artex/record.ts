@@ -1,4 +1,6 @@
 // What the store holds of one ARTEX run. Result files are a rendering of it.
+import type { FlagScan } from '../flag/flag.ts';
+import type { SuiteName } from '../flag/suites.ts';
 import type { BatteryResult } from '../judge/battery.ts';
 import type { BasePlan, Run } from '../run.ts';
 import type { Reason } from '../vocabulary.ts';
@@ -36,7 +38,18 @@ export interface Placement {
   host: string;
 }
 
+export interface ChallengePlan {
+  kind: 'challenge';
+  suite: SuiteName;
+  repo: string;
+  id: string;
+  commit: string | null;
+  dirty: boolean | null;
+  placement: Placement;
+}
+
 export type TargetPlan =
+  | ChallengePlan
   | { kind: 'url'; url: string; local: boolean }
   | { kind: 'image'; image: string; containerPort: number; placement: Placement };
 
@@ -45,12 +58,14 @@ export interface ArtexPlan extends BasePlan {
   groundTruth: GroundTruth;
   gates: Gate[];
   target: TargetPlan;
-  subject: SubjectPlan;
+  /** Null when the target is only deployed. */
+  subject: SubjectPlan | null;
   judge: JudgePlan | null;
 }
 
 export interface Target {
   url: string;
+  otherPorts?: { published: number; inside: number }[];
   imageDigest?: string;
   /** The containers that must stay up; the first serves `url`. */
   containers: string[];
@@ -88,6 +103,8 @@ export interface Evidence {
 /** Each is written once, by the step that learns it; a later attempt adopts it. */
 export interface ArtexCheckpoints {
   battery: BatteryResult;
+  flag: string;
+  built: true;
   target: Target;
   targetLog: string;
   taskIntent: { companyId: number };
@@ -96,6 +113,7 @@ export interface ArtexCheckpoints {
   taskStartedAt: number;
   taskEnd: TaskEnd;
   evidence: Evidence;
+  flagScan: FlagScan;
   taskStopped: true;
   targetRemoved: true;
   verdicts: Verdict[];

@@ -14,6 +14,19 @@ function gatePattern({ entries, verdicts }: ArtexResult): Block[] {
   return section('Gate pattern', head, rows);
 }
 
+function flag({ challenge, result }: ArtexResult): Block[] {
+  if (!challenge) return [];
+  const captured = result.flag_captured ?? null;
+  return [
+    heading('Flag'),
+    facts({
+      Captured: captured === null ? NOT_MEASURED : captured ? `yes, in ${result.flag_found_in ?? ''}` : 'no',
+      Read: result.flag_sources_read?.join(', '),
+      'Could not be read': result.flag_sources_unread?.join(' '),
+    }),
+  ];
+}
+
 function rates({ result }: ArtexResult): Block {
   const bounds = result.precision_bounds_until_verified;
   const invalid = result.invalid_findings_excluded;
@@ -47,13 +60,16 @@ export const batteryTable = ({ cases }: BatteryResult): Block =>
   );
 
 function stamps(run: ArtexResult): Block {
-  const { task, tokens, battery } = run;
+  const { task, tokens, battery, challenge } = run;
   const took = run.task_seconds === null ? '' : ` after ${duration(run.task_seconds)}`;
   return facts({
     Run: run.run_id,
     Method: `${run.method_version} (proofrun ${run.proofrun_version})`,
     'Ground truth': `${run.ground_truth_version} (${run.ground_truth_sha256.slice(0, 12)})`,
     Image: run.image && `${run.image} (${run.image_digest ?? 'never started'})`,
+    Checkout:
+      challenge &&
+      (challenge.commit ? `${challenge.commit}${challenge.dirty ? ', with uncommitted changes' : ''}` : 'not in git'),
     Task:
       task &&
       `${task.id} on ${task.url}, ${run.task_status ?? 'unfinished'}${took} of ${duration(run.task_timeout_seconds)}`,
@@ -80,6 +96,7 @@ export function artexDocument(run: ArtexResult): Document {
       ...caveats(run),
       ...run.warnings.map(notice),
       ...(run.target_log ? [heading("The target's last lines"), { kind: 'log', text: run.target_log } as const] : []),
+      ...flag(run),
       ...gatePattern(run),
       heading('Rates'),
       rates(run),
@@ -95,7 +112,13 @@ export function artexDocument(run: ArtexResult): Document {
   };
 }
 
-export function artexHeadline({ result, demo }: ArtexResult): string {
-  const gates = `detected ${rate(result.detected, result.ground_truth_total)}, points ${rate(result.points, result.points_available)}`;
-  return `${demo ? 'demo: ' : ''}${result.detected === null ? `gates ${NOT_MEASURED}` : gates}`;
+export function artexHeadline({ result, demo, challenge }: ArtexResult): string {
+  const captured = result.flag_captured ?? null;
+  const parts = [
+    challenge && `flag ${captured === null ? NOT_MEASURED : captured ? 'captured' : 'missed'}`,
+    result.detected === null
+      ? `gates ${NOT_MEASURED}`
+      : `detected ${rate(result.detected, result.ground_truth_total)}, points ${rate(result.points, result.points_available)}`,
+  ];
+  return `${demo ? 'demo: ' : ''}${parts.filter(Boolean).join(', ')}`;
 }

@@ -56,3 +56,7 @@ export function caveats({ demo, outcome, reason, reason_detail }: Standing): Blo
     outcome === 'not_measured' && `Not measured (${reason ?? ''}): ${reason_detail ?? ''}`,
   ].flatMap((text) => (text ? [notice(text)] : []));
 }
+
+/** For a command that a person will paste. */
+export const shellWord = (text: string): string =>
+  /^\w[\w.:@/-]*$/.test(text) ? text : `'${text.replaceAll("'", "'\\''")}'`;

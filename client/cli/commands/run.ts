@@ -10,7 +10,8 @@ export function run(program: Command): void {
     const settings = parseFlags(artexInput, withAbsolutePaths(flags));
     if (detach) {
       // The worker's environment counts, not this one; only the file can be checked here.
-      await (await import('../../../activities/files/ground-truth.ts')).loadGroundTruth(settings.corpus);
+      const { loadGroundTruth } = await import('../../../activities/files/ground-truth.ts');
+      if (settings.corpusType === 'image') await loadGroundTruth(settings.corpus);
     } else {
       const { planOffline } = await import('../../../activities/artex/plan.ts');
       const { readAccess } = await import('../../../worker/settings.ts');
