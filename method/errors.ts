@@ -17,6 +17,9 @@ export class NotMeasured extends Error {
   }
 }
 
+/** One task of a suite cannot give a fair result. The others still can. */
+export class TaskNotMeasured extends NotMeasured {}
+
 /** An outside system is away or busy, and is worth waiting for. */
 export class Outage extends Error {
   override name = 'Outage';

@@ -26,6 +26,13 @@ export const REASONS = [
   'evidence_unreadable',
   'self_judge',
   'judge_failed',
+  'sandbox_unavailable',
+  'setup_failed',
+  'network_down',
+  'check_failed_to_run',
+  'agent_unavailable',
+  'agent_busy',
+  'prompt_unsent',
   'host_away',
 ] as const;
 export type Reason = (typeof REASONS)[number];

@@ -1,0 +1,57 @@
+import { z } from 'zod';
+import { commonFields } from '../input/common.ts';
+import { count, httpUrl, list, seconds, text, toggle } from '../input/fields.ts';
+
+export const SUBJECTS = ['tmux', 'command', 'openai', 'oracle', 'noop'] as const;
+export const ENGINES = ['podman', 'docker'] as const;
+export type Engine = (typeof ENGINES)[number];
+
+export const DEFAULT_MODEL = 'qwen2.5:3b';
+export const DEFAULT_CONTAINER = 'hack-house';
+
+const fields = z.strictObject({
+  subject: z.enum(SUBJECTS).default('tmux').describe('what kind of agent does the tasks'),
+  model: text().optional().describe(`the agent's model (for tmux and openai: ${DEFAULT_MODEL})`),
+  timeout: seconds().default(300).describe('seconds per task'),
+
+  suite: text().optional().describe('a suite file, JSON or YAML, in place of the built-in one'),
+  tier: list(text()).default([]).describe('only these tiers; repeatable'),
+  category: list(text()).default([]).describe('only these categories; repeatable'),
+  only: list(text()).default([]).describe('only these task ids'),
+  noNet: toggle().describe('skip the tasks that need the network'),
+  gitUrl: text().optional().describe("the repository that the git tasks clone, in place of the suite's"),
+
+  container: text().optional().describe(`your running container (${DEFAULT_CONTAINER})`),
+  image: text().optional().describe('start a fresh container from this image for each task'),
+  engine: z.enum(ENGINES).optional().describe('the container engine (whichever has the container or image)'),
+  parallel: count().default(4).describe('tasks at once, with --image'),
+  keep: toggle().describe("leave the tasks' files and fresh containers"),
+
+  target: text().default('hh-house:2').describe("tmux: hack-house's window"),
+  user: text().optional().describe("tmux: your name in the chat, to find the agent's last words"),
+  startTimeout: seconds().default(45).describe('tmux: seconds for the agent to start thinking'),
+  quietTime: seconds().default(9).describe('tmux: seconds without thinking that end a task'),
+  idleTimeout: seconds().default(300).describe('tmux: seconds to wait for a busy agent'),
+  command: text().optional().describe('command: run by sh in the sandbox, with the prompt in $PROOFRUN_PROMPT'),
+  openaiUrl: httpUrl().optional().describe("openai: base URL (OPENAI_BASE_URL, else Ollama's on this host)"),
+  maxTurns: count().default(20).describe('openai: model calls per task'),
+
+  out: text().optional().describe('file for the JSON record (bench/results/<time>-<model>.json)'),
+  ...commonFields,
+  outageTimeout: seconds().default(120).describe('seconds that a task waits out an outage'),
+});
+
+/** The input of `nativeBenchmark`, and the flags of `proofrun native`. */
+export const nativeInput = fields.superRefine((input, context) => {
+  const refuse = (key: string, message: string) => context.addIssue({ code: 'custom', path: [key], message });
+  if (input.subject === 'command' && !input.command) refuse('command', 'is missing; the command subject runs it');
+  if (input.subject !== 'command' && input.command) refuse('command', 'needs the subject "command"');
+  if (input.image && input.container) refuse('image', 'cannot be combined with a container; choose one');
+  if (input.image && input.subject === 'tmux')
+    refuse('image', 'does not suit the tmux subject, whose agent has its own container');
+  for (const key of ['container', 'image', 'gitUrl'] as const) {
+    if (input[key]?.startsWith('-')) refuse(key, 'must not start with "-"');
+  }
+});
+
+export type NativeSettings = z.output<typeof nativeInput>;

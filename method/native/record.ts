@@ -1,0 +1,69 @@
+// What the store holds of one native run.
+import { z } from 'zod';
+import type { BasePlan, Run } from '../run.ts';
+import { REASONS } from '../vocabulary.ts';
+import type { Engine, NativeSettings } from './input.ts';
+import type { Task } from './suite.ts';
+
+/** What a subject says of its try. None of it decides whether the task passed. */
+export interface Work {
+  timedOut: boolean;
+  /** The agent's own time, without our waiting. Null if it ended unobserved. */
+  secs: number | null;
+  /** The agent's last words. */
+  summary: string;
+  /** It ran out of time, cannot be stopped and has not stopped, so the remaining tasks would not be fair. */
+  stillBusy?: boolean;
+  tokens?: { input_tokens: number; output_tokens: number };
+  transcript?: unknown[];
+  standIn?: boolean;
+}
+
+export const row = z.object({
+  id: z.string(),
+  category: z.string(),
+  tier: z.string(),
+  result: z.enum(['PASS', 'FAIL', 'TIMEOUT']).nullable().describe('null when the task was not measured'),
+  secs: z.number().nullable(),
+  summary: z.string(),
+  verify_out: z.string(),
+  reason: z.enum(REASONS).nullable(),
+  reason_detail: z.string().nullable(),
+  canary: z.boolean(),
+  claimed_success: z.boolean().describe('the agent sounded successful and the check failed; information only'),
+  restarts: z.int().describe('times that the attempt was lost and began again from a clean state'),
+  tokens: z.object({ input_tokens: z.number(), output_tokens: z.number() }).optional(),
+  transcript: z.array(z.unknown()).optional(),
+});
+export type Row = z.output<typeof row>;
+
+export interface NativePlan extends BasePlan {
+  settings: NativeSettings;
+  model: string;
+  suite: { name: string; version: string; gitUrl?: string };
+  tasks: Task[];
+  /** The endpoint of the openai subject. */
+  openaiUrl?: string;
+  /** Local time, as in the Python runner's record. */
+  timestamp: string;
+  /** Where the record goes besides the run's folder. */
+  recordFile?: string;
+}
+
+/** The user's container, or the image of the fresh ones, as the engine identifies it. */
+export interface SandboxSource {
+  engine: Engine;
+  id: string;
+  imageId: string;
+}
+
+export type NativeCheckpoints = {
+  sandbox: SandboxSource;
+  standIn: true;
+  sandboxReleased: true;
+} & Record<`row ${number}`, Row>;
+
+export interface NativeRecord {
+  run: Run<NativePlan>;
+  saved: Partial<NativeCheckpoints>;
+}
