@@ -43,19 +43,23 @@ export async function enterHouse(target: string, model: string): Promise<House> 
     pane,
     look,
     async shows(condition, seconds) {
-      for (const began = Date.now(); ; await pause(POLL_SECONDS)) {
+      const began = Date.now();
+      for (;;) {
         const late = secondsSince(began) >= seconds;
         if (condition(await look())) return true;
         if (late) return false;
+        await pause(POLL_SECONDS);
       }
     },
     async settles(quietTime, seconds) {
       let quietSince: number | undefined;
-      for (const began = Date.now(); ; await pause(POLL_SECONDS)) {
+      const began = Date.now();
+      for (;;) {
         const thinking = (await look()).thinking.includes(model);
         if (thinking && secondsSince(began) >= seconds) return false;
         quietSince = thinking ? undefined : (quietSince ?? Date.now());
         if (quietSince && secondsSince(quietSince) >= quietTime) return true;
+        await pause(POLL_SECONDS);
       }
     },
   };

@@ -27,7 +27,7 @@ async function follow(
   let quietSince: number | undefined;
   let reply: string | undefined;
 
-  for (; ; await pause(POLL_SECONDS)) {
+  for (;;) {
     const now = Date.now();
     const screen = await house.look();
     const elapsed = (now - sent.at) / 1000;
@@ -51,6 +51,7 @@ async function follow(
       const message = `The agent showed no sign of work in ${startTimeout} s; see that it answers, or raise --start-timeout.`;
       throw new TaskNotMeasured('agent_never_started', message);
     }
+    await pause(POLL_SECONDS);
   }
 }
 
