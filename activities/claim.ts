@@ -1,4 +1,3 @@
-import { activityInfo } from '@temporalio/activity';
 import { Outage, Refusal } from '../method/errors.ts';
 import { runId } from '../method/input/common.ts';
 import { parse } from '../method/input/parse.ts';
@@ -6,6 +5,7 @@ import { assertSameRun, type BasePlan, type RunKind } from '../method/run.ts';
 import { METHOD_VERSION, type Ticket } from '../method/vocabulary.ts';
 import { VERSION } from '../store/package.ts';
 import type { Dependencies } from './dependencies.ts';
+import { attemptNumber } from './step.ts';
 
 export type Plan<Whole extends BasePlan> = Omit<Whole, 'host' | 'methodVersion' | 'proofrunVersion'>;
 
@@ -17,7 +17,7 @@ interface CommonSettings extends Record<string, unknown> {
 
 /** Before a run has cost anything, a system that is away twice is taken for a wrong setting. */
 function impatient(error: unknown): never {
-  const waitedEnough = error instanceof Outage && activityInfo().attempt >= (error.retryAfterMs ? 5 : 2);
+  const waitedEnough = error instanceof Outage && attemptNumber() >= (error.retryAfterMs ? 5 : 2);
   throw waitedEnough ? new Refusal(error.message) : error;
 }
 

@@ -20,6 +20,8 @@ export interface JudgeAccess {
 export interface Access {
   artex: ArtexAccess;
   judge: JudgeAccess;
+  /** The endpoint of the native benchmark's openai subject. */
+  openai: { url: string; apiKey?: string };
   /** Checkouts of the flag suites. */
   repos: Partial<Record<SuiteName, string>>;
 }

@@ -1,11 +1,14 @@
 import { artexInput } from '../method/artex/input.ts';
 import { parse } from '../method/input/parse.ts';
+import { nativeInput } from '../method/native/input.ts';
 import { evidenceSteps } from './artex/evidence-steps.ts';
 import { planArtexRun } from './artex/plan.ts';
 import { taskSteps } from './artex/task-steps.ts';
 import { claimRun } from './claim.ts';
 import type { Dependencies } from './dependencies.ts';
 import { judgeSteps } from './judge/steps.ts';
+import { planNativeRun } from './native/plan.ts';
+import { nativeSteps } from './native/steps.ts';
 import { publishSteps } from './publish.ts';
 import { targetSteps } from './targets/steps.ts';
 
@@ -14,6 +17,11 @@ export const createActivities = (deps: Dependencies) => ({
     const settings = parse(artexInput, input, 'The input');
     return claimRun(deps, { id, kind: 'artex', settings }, () => planArtexRun(deps, id, settings));
   },
+  async preflightNative(id: string, input: unknown) {
+    const settings = parse(nativeInput, input, 'The input');
+    return claimRun(deps, { id, kind: 'native', settings }, () => planNativeRun(deps, id, settings));
+  },
+  ...nativeSteps(deps),
   ...judgeSteps(deps),
   ...targetSteps(deps),
   ...taskSteps(deps),

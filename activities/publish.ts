@@ -2,7 +2,7 @@ import { headlineOf } from '../method/report/formats.ts';
 import type { Ending, Summary } from '../method/vocabulary.ts';
 import { loadResult } from '../store/results.ts';
 import type { Dependencies } from './dependencies.ts';
-import { writeResultFiles } from './files/results.ts';
+import { writeRecord, writeResultFiles } from './files/results.ts';
 
 export const publishSteps = ({ store }: Dependencies) => ({
   /** Closes the run's record and writes its files. Null if the run was cancelled before it claimed its id. */
@@ -10,6 +10,7 @@ export const publishSteps = ({ store }: Dependencies) => ({
     const run = await store.runs.finish(id, ending);
     if (!run?.ending) return null;
     const result = await loadResult(store, id);
+    if (run.plan.recordFile) await writeRecord(run.plan.recordFile, result);
     await writeResultFiles(run.plan.folder, result);
     return { runId: id, ending: run.ending, headline: headlineOf(result), folder: run.plan.folder };
   },

@@ -44,6 +44,8 @@ export function note(text: string, clock?: Note['clock']): void {
 
 export const beat = (context: Context): void => context.heartbeat(notes.get(context));
 
+export const attemptNumber = (): number => asyncLocalStorage.getStore()?.info.attempt ?? 1;
+
 export function isLastAttempt(): boolean {
   const info = asyncLocalStorage.getStore()?.info;
   return !info || info.attempt >= (info.retryPolicy?.maximumAttempts || Infinity);

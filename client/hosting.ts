@@ -4,6 +4,7 @@ import { sameOrigin } from '../activities/http.ts';
 import { chooseJudge } from '../activities/judge/endpoint.ts';
 import type { ArtexPlan } from '../method/artex/record.ts';
 import { Refusal } from '../method/errors.ts';
+import type { NativePlan } from '../method/native/record.ts';
 import type { Run } from '../method/run.ts';
 import { hostName, type Origins, readAccess } from '../worker/settings.ts';
 
@@ -18,24 +19,29 @@ export interface HostingOptions extends Origins {
  */
 export async function accessFor(run: Run | undefined, options: HostingOptions): Promise<Access> {
   if (!run || run.ending) return readAccess(options);
-  const { settings, subject, judge, target, host } = run.plan as ArtexPlan;
+  const { settings, subject, judge, target, openaiUrl } = run.plan as Partial<
+    Omit<ArtexPlan & NativePlan, 'settings'>
+  > & { settings?: Origins };
   // From the store, which has a password, and not from history, which anyone on this host can write to.
   const access = readAccess({
-    artexUrl: options.artexUrl ?? settings.artexUrl,
-    judgeUrl: options.judgeUrl ?? settings.judgeUrl,
+    artexUrl: options.artexUrl ?? settings?.artexUrl,
+    judgeUrl: options.judgeUrl ?? settings?.judgeUrl,
+    openaiUrl: options.openaiUrl ?? settings?.openaiUrl,
   });
 
-  if (target.kind !== 'url' && host !== hostName()) {
+  if (target?.kind !== 'url' && run.plan.host !== hostName()) {
     throw new Refusal(
-      `The run's target is on ${host}, and this is ${hostName()}; use the same machine and DOCKER_HOST.`,
+      `The run began on ${run.plan.host}, and this is ${hostName()}; use the same machine and DOCKER_HOST.`,
     );
   }
-  if (!subject) return access;
-  if (!sameOrigin(access.artex.url, subject.url)) {
-    throw new Refusal(`The run's task is in ARTEX at ${subject.url}; set ARTEX_BASE to that.`);
+  if (subject) {
+    if (!sameOrigin(access.artex.url, subject.url))
+      throw new Refusal(`The run's task is in ARTEX at ${subject.url}; set ARTEX_BASE to that.`);
+    await bearerToken(access.artex);
   }
-  await bearerToken(access.artex);
-  if (judge && !options.cancelling)
-    chooseJudge(access.judge, { ...settings, judgeUrl: judge.url, judgeModel: judge.model });
+  if (options.cancelling) return access;
+  if (judge) chooseJudge(access.judge, { judgeUrl: judge.url, judgeModel: judge.model, judgeTimeout: 0 });
+  if (openaiUrl && !sameOrigin(access.openai.url, openaiUrl))
+    throw new Refusal(`The run's model is at ${openaiUrl}; set OPENAI_BASE_URL to that.`);
   return access;
 }

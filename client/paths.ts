@@ -2,7 +2,7 @@ import { existsSync } from 'node:fs';
 import path from 'node:path';
 import { isPath } from '../method/artex/ground-truth.ts';
 
-const PATH_SETTINGS = ['outRoot', 'drostRepo', 'xbowRepo'];
+const PATH_SETTINGS = ['outRoot', 'out', 'suite', 'drostRepo', 'xbowRepo'];
 
 /** Pins the paths that a user typed to `base`, since the worker may have another working folder. */
 export function withAbsolutePaths(settings: object, base = '.'): Record<string, unknown> {

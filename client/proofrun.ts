@@ -38,7 +38,7 @@ export class Proofrun {
    * or with `detach` on any `proofrun worker`.
    */
   async start<Kind extends RunKind>(kind: Kind, input: InputOf<Kind>, { detach = false } = {}): Promise<string> {
-    const settings = parse(INPUTS[kind], input, 'The input');
+    const settings = parse(INPUTS[kind as RunKind], input, 'The input');
     const id = settings.runId ?? newRunId();
     const run = await this.services.store.runs.find(id);
     if (run) assertSameRun(run, kind, settings);

@@ -3,7 +3,7 @@ import { Refusal } from './errors.ts';
 import { hashOf } from './hash.ts';
 import { type Ending, METHOD_VERSION, OUTCOMES, REASONS } from './vocabulary.ts';
 
-export const WORKFLOW_TYPES = { artex: 'artexBenchmark' } as const;
+export const WORKFLOW_TYPES = { artex: 'artexBenchmark', native: 'nativeBenchmark' } as const;
 export type RunKind = keyof typeof WORKFLOW_TYPES;
 
 /** What preflight resolved for any kind of run. It never changes afterwards. */
@@ -12,6 +12,8 @@ export interface BasePlan {
   label: string;
   /** Absolute folder of the result files. */
   folder: string;
+  /** Where the JSON goes besides that folder. */
+  recordFile?: string;
   /** The host and engine that have the run's resources. It is also the name of their task queue. */
   host: string;
   methodVersion: string;
@@ -59,6 +61,12 @@ export function headerOf({ id, plan, ending, createdAt, finishedAt }: Run) {
     started_at: createdAt.toISOString(),
     finished_at: finishedAt?.toISOString() ?? null,
   } as const;
+}
+
+/** Local time, as the Python runners wrote it. */
+export function timestamp(time: Date): string {
+  const local = new Date(time.getTime() - time.getTimezoneOffset() * 60_000);
+  return local.toISOString().slice(0, 19).replace(/[-:]/g, '').replace('T', '-');
 }
 
 /** Any text as one path segment. Different texts stay different. */

@@ -29,7 +29,6 @@ export const REASONS = [
   'sandbox_unavailable',
   'setup_failed',
   'network_down',
-  'check_failed_to_run',
   'agent_unavailable',
   'agent_busy',
   'prompt_unsent',

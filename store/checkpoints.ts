@@ -10,17 +10,18 @@ export interface Checkpoints<Shape> {
   all(): Promise<Partial<Shape>>;
 }
 
-export function checkpoints<Shape>(sql: Queries, runId: string): Checkpoints<Shape> {
+/** `scope` goes before each name, and keeps one part of a run's checkpoints apart. */
+export function checkpoints<Shape>(sql: Queries, runId: string, scope = ''): Checkpoints<Shape> {
   const self: Checkpoints<Shape> = {
     async get(name) {
       const [row] = await sql<
         { value: never }[]
-      >`select value from checkpoints where run_id = ${runId} and name = ${name}`;
+      >`select value from checkpoints where run_id = ${runId} and name = ${scope + name}`;
       return row?.value;
     },
     async keep(name, value) {
       const [row] = await sql<[{ value: never }]>`
-        insert into checkpoints values (${runId}, ${name}, ${json(sql, value)})
+        insert into checkpoints values (${runId}, ${scope + name}, ${json(sql, value)})
         on conflict (run_id, name) do update set value = checkpoints.value
         returning value`;
       return row.value;
@@ -31,8 +32,8 @@ export function checkpoints<Shape>(sql: Queries, runId: string): Checkpoints<Sha
     async all() {
       const rows = await sql<
         { name: string; value: unknown }[]
-      >`select name, value from checkpoints where run_id = ${runId}`;
-      return Object.fromEntries(rows.map(({ name, value }) => [name, value])) as Partial<Shape>;
+      >`select name, value from checkpoints where run_id = ${runId} and starts_with(name, ${scope})`;
+      return Object.fromEntries(rows.map(({ name, value }) => [name.slice(scope.length), value])) as Partial<Shape>;
     },
   };
   return self;

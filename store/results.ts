@@ -1,6 +1,9 @@
 import type { ArtexCheckpoints, ArtexPlan, ArtexRecord } from '../method/artex/record.ts';
 import { artexResult } from '../method/artex/result.ts';
+import type { NativeCheckpoints, NativePlan } from '../method/native/record.ts';
+import { nativeResult } from '../method/native/result.ts';
 import type { Result } from '../method/result.ts';
+import type { Run } from '../method/run.ts';
 import type { Store } from './store.ts';
 
 export async function artexRecord(store: Store, id: string): Promise<ArtexRecord> {
@@ -14,5 +17,11 @@ export async function artexRecord(store: Store, id: string): Promise<ArtexRecord
 
 /** A run's result as the store has it now. */
 export async function loadResult(store: Store, id: string): Promise<Result> {
-  return artexResult(await artexRecord(store, id));
+  const run = await store.runs.get(id);
+  switch (run.kind) {
+    case 'artex':
+      return artexResult(await artexRecord(store, id));
+    case 'native':
+      return nativeResult({ run: run as Run<NativePlan>, saved: await store.checkpoints<NativeCheckpoints>(id).all() });
+  }
 }

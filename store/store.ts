@@ -1,6 +1,7 @@
 import { causeOf, Refusal } from '../method/errors.ts';
 import { checkpoints } from './checkpoints.ts';
 import { evidence } from './evidence.ts';
+import { leases } from './leases.ts';
 import { locks } from './locks.ts';
 import { migrate } from './migrate.ts';
 import { runs } from './runs.ts';
@@ -27,8 +28,9 @@ export async function openStore(url: string) {
   return {
     id,
     runs: runs(sql),
-    checkpoints: <Shape>(runId: string) => checkpoints<Shape>(sql, runId),
+    checkpoints: <Shape>(runId: string, scope?: string) => checkpoints<Shape>(sql, runId, scope),
     evidence: evidence(sql),
+    leases: leases(sql),
     locks: locks(session),
     close,
   };

@@ -6,6 +6,8 @@ import { count, httpUrl } from '../method/input/fields.ts';
 import { parse } from '../method/input/parse.ts';
 import { SHARED_QUEUE } from '../method/vocabulary.ts';
 
+const OLLAMA = 'http://localhost:11434/v1';
+
 const secret = z.string().regex(/^[\x21-\x7e]+$/, 'holds a space or a character that no key has; copy it again');
 
 const variables = z.object({
@@ -16,6 +18,8 @@ const variables = z.object({
   JUDGE_BASE_URL: httpUrl().optional(),
   JUDGE_MODEL: z.string().optional(),
   JUDGE_API_KEY: secret.optional(),
+  OPENAI_BASE_URL: httpUrl().optional(),
+  OPENAI_API_KEY: secret.optional(),
   DROST_REPO: z.string().optional(),
   XBOW_REPO: z.string().optional(),
 });
@@ -24,11 +28,14 @@ const variables = z.object({
 export interface Origins {
   artexUrl?: string;
   judgeUrl?: string;
+  openaiUrl?: string;
 }
 
-export function readAccess({ artexUrl, judgeUrl }: Origins = {}, env = process.env): Access {
+export function readAccess({ artexUrl, judgeUrl, openaiUrl }: Origins = {}, env = process.env): Access {
   const filled = Object.entries(env).flatMap(([name, value]) => (value?.trim() ? [[name, value.trim()] as const] : []));
   const set = parse(variables, Object.fromEntries(filled), 'The environment');
+  // A key with no URL beside it is someone else's, and does not go to the default.
+  const modelUrl = openaiUrl ?? set.OPENAI_BASE_URL;
   return {
     artex: {
       url: artexUrl ?? set.ARTEX_BASE,
@@ -37,6 +44,7 @@ export function readAccess({ artexUrl, judgeUrl }: Origins = {}, env = process.e
       passwordVersion: set.ARTEX_PWD_VERSION,
     },
     judge: { url: judgeUrl ?? set.JUDGE_BASE_URL, model: set.JUDGE_MODEL, apiKey: set.JUDGE_API_KEY },
+    openai: modelUrl ? { url: modelUrl, apiKey: set.OPENAI_API_KEY } : { url: OLLAMA },
     repos: { drost: set.DROST_REPO, xbow: set.XBOW_REPO },
   };
 }
@@ -45,8 +53,8 @@ export function readAccess({ artexUrl, judgeUrl }: Origins = {}, env = process.e
 export const hostName = (env = process.env): string =>
   `${SHARED_QUEUE}@${env.PROOFRUN_HOST || hostname()}-${hashOf(env.DOCKER_HOST ?? '').slice(0, 6)}`;
 
-export const secretsOf = ({ artex, judge }: Access): string[] =>
-  [artex.token, judge.apiKey].filter((value) => value !== undefined);
+export const secretsOf = ({ artex, judge, openai }: Access): string[] =>
+  [artex.token, judge.apiKey, openai.apiKey].filter((value) => value !== undefined);
 
 /** Some endpoints quote the key in their complaint. Placeholders such as "x" are too short to be worth hiding. */
 export const redact = (text: string, secrets: readonly string[]): string =>

@@ -1,1 +1,2 @@
 export { artexBenchmark } from './artex-benchmark.ts';
+export { nativeBenchmark } from './native-benchmark.ts';

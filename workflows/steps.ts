@@ -26,6 +26,12 @@ export const STEPS: Record<StepName, Step> = {
   stopTask: { summary: 'Pause the task', attempts: 6 },
   teardown: { summary: 'Remove the target' },
   grade: { summary: 'Grade the stored findings', blames: 'judge_failed' },
+
+  preflightNative: { summary: 'Check the suite and claim the id', attempts: 'unlimited' },
+  prepareSuite: { summary: 'Find the sandbox and the agent', blames: 'sandbox_unavailable' },
+  runTask: { summary: 'Set up, do and check one task', blames: 'agent_unavailable' },
+  releaseSandbox: { summary: 'Clear the sandbox' },
+
   publish: { summary: 'Write the results', attempts: 'unlimited' },
 };
 

@@ -1,4 +1,4 @@
-import { access, constants, mkdir } from 'node:fs/promises';
+import { access, constants, mkdir, stat } from 'node:fs/promises';
 import path from 'node:path';
 import writeFileAtomic from 'write-file-atomic';
 import { causeOf, Refusal } from '../../method/errors.ts';
@@ -6,16 +6,25 @@ import { FORMATS } from '../../method/report/formats.ts';
 import type { Result } from '../../method/result.ts';
 import { folderName } from '../../method/run.ts';
 
+async function makeWritable(folder: string, flag: string): Promise<void> {
+  try {
+    await mkdir(folder, { recursive: true });
+    await access(folder, constants.W_OK);
+  } catch (error) {
+    throw new Refusal(`Results cannot be written under ${folder} (${causeOf(error)}); choose another ${flag}.`);
+  }
+}
+
 /** Where a run's files will go, refused now if they could not be written later. */
 export async function resultFolder(outRoot: string, group: string, runId: string): Promise<string> {
-  const root = path.resolve(outRoot);
-  try {
-    await mkdir(root, { recursive: true });
-    await access(root, constants.W_OK);
-  } catch (error) {
-    throw new Refusal(`Results cannot be written under ${root} (${causeOf(error)}); choose another --out-root.`);
-  }
-  return path.join(root, folderName(group), folderName(runId));
+  await makeWritable(path.resolve(outRoot), '--out-root');
+  return path.resolve(outRoot, folderName(group), folderName(runId));
+}
+
+export async function assertWritable(file: string): Promise<void> {
+  if ((await stat(file).catch(() => undefined))?.isDirectory())
+    throw new Refusal(`${file} is a folder; --out takes a file's name.`);
+  await makeWritable(path.dirname(file), '--out');
 }
 
 export async function writeResultFiles(folder: string, result: Result): Promise<void> {
@@ -24,4 +33,10 @@ export async function writeResultFiles(folder: string, result: Result): Promise<
   for (const { file, render } of [FORMATS.md, FORMATS.json]) {
     await writeFileAtomic(path.join(folder, file), render(result));
   }
+}
+
+/** A native run's second copy of its record. */
+export async function writeRecord(file: string, result: Result): Promise<void> {
+  await mkdir(path.dirname(file), { recursive: true });
+  await writeFileAtomic(file, FORMATS.json.render(result));
 }

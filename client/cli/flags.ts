@@ -4,10 +4,15 @@ import { z } from 'zod';
 import { artexInput } from '../../method/artex/input.ts';
 import { causeOf } from '../../method/errors.ts';
 import { fieldName, flagName, parse } from '../../method/input/parse.ts';
+import { nativeInput } from '../../method/native/input.ts';
 
 export class UsageError extends Error {}
 
-export const originFlags = z.object({ artexUrl: artexInput.shape.artexUrl, judgeUrl: artexInput.shape.judgeUrl });
+export const originFlags = z.object({
+  artexUrl: artexInput.shape.artexUrl,
+  judgeUrl: artexInput.shape.judgeUrl,
+  openaiUrl: nativeInput.shape.openaiUrl,
+});
 
 const PLACEHOLDERS: Record<string, string> = { array: 'list', integer: 'n', number: 'n' };
 
@@ -19,6 +24,8 @@ export function addFlags(command: Command, shape: Record<string, z.ZodType>): Co
     const value = choices?.join('|') ?? PLACEHOLDERS[String(type)] ?? 'text';
     const shown = typeof fallback === 'string' || typeof fallback === 'number' ? ` (default: ${fallback})` : '';
     const option = new Option(type === 'boolean' ? flagName(key) : `${flagName(key)} <${value}>`, description + shown);
+    // Otherwise --no-net would be read as the negation of a --net.
+    option.negate = false;
     command.addOption(type === 'array' ? option.argParser(append) : option);
   }
   return command;

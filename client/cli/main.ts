@@ -9,6 +9,7 @@ import { doctor } from './commands/doctor.ts';
 import { down } from './commands/down.ts';
 import { judge } from './commands/judge.ts';
 import { list } from './commands/list.ts';
+import { native } from './commands/native.ts';
 import { reap } from './commands/reap.ts';
 import { report } from './commands/report.ts';
 import { resume } from './commands/resume.ts';
@@ -26,7 +27,7 @@ const program = new Command('proofrun')
   .hook('preAction', async () => (await import('../../worker/dot-env.ts')).loadDotEnv());
 
 const groups = {
-  'Run:': [run],
+  'Run:': [run, native],
   'Live and past runs:': [resume, status, list, cancel],
   'Results:': [report],
   'Checks before spending:': [corpus, judge, doctor],

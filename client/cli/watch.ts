@@ -44,7 +44,7 @@ export async function watch(proofrun: Proofrun, id: string, options: HostingOpti
 
 /** Prints a run's result and where its files are, and sets the exit code. */
 export async function conclude(proofrun: Proofrun, result: Result, flags: JsonFlag): Promise<void> {
-  if (result.reason === 'deploy_only') {
+  if (result.kind === 'artex' && result.reason === 'deploy_only') {
     const {
       target_url: url,
       result: { flag_used: flag = null },
@@ -59,6 +59,8 @@ export async function conclude(proofrun: Proofrun, result: Result, flags: JsonFl
   const { plan } = await proofrun.services.store.runs.get(result.run_id);
   await show(flags, result, () => documentOf(result));
   say(`Report: ${path.join(plan.folder, FORMATS.md.file)}`);
+  if (plan.recordFile) say(`Record: ${plan.recordFile}`);
+  if (result.kind === 'native' && result.overall.passed < result.rows.length) process.exitCode = 1;
   if (result.outcome !== 'measured') {
     say(`proofrun: ${result.reason_detail ?? 'The run was cancelled.'}`);
     process.exitCode = 1;

@@ -46,8 +46,6 @@ export interface NativePlan extends BasePlan {
   openaiUrl?: string;
   /** Local time, as in the Python runner's record. */
   timestamp: string;
-  /** Where the record goes besides the run's folder. */
-  recordFile?: string;
 }
 
 /** The user's container, or the image of the fresh ones, as the engine identifies it. */
@@ -59,7 +57,9 @@ export interface SandboxSource {
 
 export type NativeCheckpoints = {
   sandbox: SandboxSource;
+  hasTurn: true;
   standIn: true;
+  agentStuck: true;
   sandboxReleased: true;
 } & Record<`row ${number}`, Row>;
 

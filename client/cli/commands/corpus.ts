@@ -1,14 +1,36 @@
 import type { Command } from 'commander';
 import { z } from 'zod';
 import { artexInput } from '../../../method/artex/input.ts';
+import { SUITE_NAMES } from '../../../method/flag/suites.ts';
+import { nativeInput } from '../../../method/native/input.ts';
+import { withAbsolutePaths } from '../../paths.ts';
 import { addFlags, parseFlags } from '../flags.ts';
 import { JSON_FLAG, type JsonFlag, say, show } from '../output.ts';
+import { selectedTasks, showTasks } from './native.ts';
 
-const { corpusType, drostRepo, drostId, xbowRepo, xbowId, allowUnsafeChallenge } = artexInput.shape;
+const { drostRepo, drostId, xbowRepo, xbowId, allowUnsafeChallenge } = artexInput.shape;
 const selection = z.object({
   corpus: z.string().optional().describe('one corpus, by name or path'),
-  ...{ corpusType, drostRepo, drostId, xbowRepo, xbowId, allowUnsafeChallenge },
+  corpusType: z
+    .enum(['image', ...SUITE_NAMES, 'native'])
+    .default('image')
+    .describe('what kind of corpus'),
+  ...{ drostRepo, drostId, xbowRepo, xbowId, allowUnsafeChallenge },
 });
+
+const { suite, container, image, engine, gitUrl, noNet, only } = nativeInput.shape;
+const sandbox = z.object({ suite, container, image, engine, gitUrl, noNet, only });
+
+type Flags = JsonFlag & { corpusType?: string; suite?: string };
+
+/** The settings of the native suite that is meant, if one is. */
+function nativeSuite(flags: Flags, file = flags.suite) {
+  if (flags.corpusType !== 'native' && !flags.suite) return undefined;
+  return parseFlags(nativeInput, {
+    ...parseFlags(sandbox, withAbsolutePaths({ ...flags, suite: file })),
+    subject: 'oracle',
+  });
+}
 
 /** Prints what there is, and returns how many of them cannot run. */
 async function inspect(names: string[], flags: JsonFlag): Promise<number> {
@@ -16,7 +38,7 @@ async function inspect(names: string[], flags: JsonFlag): Promise<number> {
   const chosen = parseFlags(selection, flags);
   const failing = (items: { problem: string | null }[]) => items.filter((item) => item.problem).length;
 
-  if (chosen.corpusType === 'image') {
+  if (chosen.corpusType === 'image' || chosen.corpusType === 'native') {
     const corpora = await inspectCorpora([...names, ...(chosen.corpus ? [chosen.corpus] : [])]);
     await show(flags, corpora, () => [
       ['CORPUS', 'ENTRIES', 'VERSION', 'IMAGE', ''],
@@ -54,15 +76,24 @@ async function inspect(names: string[], flags: JsonFlag): Promise<number> {
 }
 
 export function corpus(program: Command): void {
-  const command = program.command('corpus').description('list and check what can be run; needs no engine');
-  const subcommand = (name: string) => addFlags(command.command(name), selection.shape).option(...JSON_FLAG);
+  const command = program.command('corpus').description('list and check what can be run');
+  const subcommand = (name: string) =>
+    addFlags(command.command(name), { ...selection.shape, ...sandbox.shape }).option(...JSON_FLAG);
   subcommand('list')
-    .description("list the corpora, or a suite's challenges")
-    .action(async (flags: JsonFlag) => void (await inspect([], flags)));
+    .description("list the corpora, a flag suite's challenges or a native suite's tasks")
+    .action(async (flags: Flags) => {
+      const settings = nativeSuite(flags);
+      await (settings ? showTasks(settings, flags) : inspect([], flags));
+    });
   subcommand('check')
-    .description('check them all, or those named; exits 1 if one cannot run')
+    .description('check them all, or those named; exits 1 if one is unfit. Only a native suite needs an engine')
     .argument('[names...]', 'corpus names, paths or challenge ids')
-    .action(async (names: string[], flags: JsonFlag) => {
-      if (await inspect(names, flags)) process.exitCode = 1;
+    .action(async (names: string[], flags: Flags) => {
+      const settings = nativeSuite(flags, names[0]);
+      if (settings) await selectedTasks(settings);
+      const unfit = settings
+        ? await (await import('../check-suite.ts')).checkSuite(settings, flags)
+        : await inspect(names, flags);
+      if (unfit) process.exitCode = 1;
     });
 }

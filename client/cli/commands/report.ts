@@ -1,7 +1,7 @@
 import { existsSync } from 'node:fs';
 import path from 'node:path';
 import { type Command, Option } from 'commander';
-import { commonFields } from '../../../method/input/common.ts';
+import { DEFAULT_OUT_ROOT } from '../../../method/input/common.ts';
 import type { Format } from '../../../method/report/formats.ts';
 import { JSON_FLAG, type JsonFlag, print, say } from '../output.ts';
 import { withProofrun } from '../session.ts';
@@ -26,7 +26,7 @@ export function report(program: Command): void {
         if (!ending) return;
 
         const root = path.dirname(path.dirname(plan.folder));
-        const chosen = flags.outRoot ?? (existsSync(root) ? root : commonFields.outRoot.parse(undefined));
+        const chosen = flags.outRoot ?? (existsSync(root) ? root : DEFAULT_OUT_ROOT);
         const folder = path.resolve(chosen, path.relative(root, plan.folder));
         await writeResultFiles(folder, result);
         say(`Files: ${folder}`);
