@@ -4,6 +4,8 @@ const MB = 1024 * 1024;
 export const LIMITS = {
   inputFileBytes: 5 * MB,
   entries: 500,
+  trials: 50_000,
+  concurrency: 500,
   runIdLength: 200,
   artexReplyBytes: 128 * MB,
   evidenceBytes: 200 * MB,

@@ -33,6 +33,9 @@ export const REASONS = [
   'agent_busy',
   'prompt_unsent',
   'host_away',
+  'abandoned',
+  'stopped',
+  'no_trial_measured',
 ] as const;
 export type Reason = (typeof REASONS)[number];
 

@@ -1,0 +1,70 @@
+import { z } from 'zod';
+import { artexInput } from '../artex/input.ts';
+import { commonFields, runId } from '../input/common.ts';
+import { count, number, secondsOrZero, text, toggle } from '../input/fields.ts';
+import { LIMITS } from '../limits.ts';
+import { nativeInput } from '../native/input.ts';
+
+/** Part of a trial's input. It is checked once the parts are put together. A key left blank in YAML is not given. */
+const part = z
+  .record(z.string(), z.unknown())
+  .nullable()
+  .transform((settings) => Object.fromEntries(Object.entries(settings ?? {}).filter(([, value]) => value !== null)));
+
+const { outRoot, outageTimeout, hostTimeout } = commonFields;
+
+/** The settings that are also flags of `proofrun sweep`, where they win over the file. */
+export const sweepFlags = {
+  sweepId: runId()
+    .max(100, 'must be at most 100 characters')
+    .optional()
+    .describe('the workflow id; repeating it runs only the missing trials'),
+  replicates: count().default(1).describe('trials of each arm on each case'),
+  concurrency: number(z.int().min(1).max(LIMITS.concurrency)).default(1).describe('trials at once'),
+  seed: count(0).default(1).describe('decides the order of the trials'),
+  retries: count(0).default(2).describe('further tries of a trial whose agent never began, or whose grading failed'),
+  retryDelay: secondsOrZero().default(10).describe('seconds before such a try'),
+  maxUnmeasured: count().default(5).describe('stop after this many unmeasured trials in a row'),
+  maxTokens: count().optional().describe("start no trial once the agents' tokens reach this"),
+  maxHours: number(z.number().positive()).optional().describe('start no trial after this many hours'),
+  purgeSubject: toggle().describe("delete each trial's task, company and assets from ARTEX afterwards"),
+  baseline: text().optional().describe('a sweep, SWEEP@ARM, run or result file to check for regressions against'),
+  batch: count().default(300).describe('trials after which the workflow continues as new'),
+  artexUrl: artexInput.shape.artexUrl,
+  judgeUrl: artexInput.shape.judgeUrl,
+  openaiUrl: nativeInput.shape.openaiUrl,
+  outRoot,
+  outageTimeout,
+  hostTimeout,
+};
+
+/** A sweep file, and the input of the `sweep` workflow. */
+export const sweepInput = z.strictObject({
+  $schema: z.string().optional(),
+  benchmark: z.enum(['artex', 'native']).default('artex'),
+  defaults: part.default({}).describe("each trial's input is this, then its case, then its arm"),
+  arms: z
+    .record(z.string(), part)
+    .refine((arms) => Object.keys(arms).length > 0, 'needs at least one arm')
+    .refine(
+      (arms) => Object.keys(arms).every((name) => /^[^@\p{Cc}]{1,40}$/u.test(name)),
+      'names must have 1 to 40 characters and no "@"',
+    ),
+  cases: z.array(part).min(1).default([{}]).describe('a case may have a `name`; a challenge id may hold * and ?'),
+  ...sweepFlags,
+});
+
+export type SweepSettings = z.output<typeof sweepInput>;
+
+/** What may differ when a sweep's id is repeated: none of it changes what a trial measures. */
+export const MAY_CHANGE = [
+  'sweepId',
+  '$schema',
+  'replicates',
+  'retries',
+  'retryDelay',
+  'maxUnmeasured',
+  'maxTokens',
+  'maxHours',
+  'batch',
+] as const;

@@ -1,0 +1,63 @@
+// What the store holds of one sweep.
+import type { JudgePlan, SubjectPlan } from '../artex/record.ts';
+import type { Side } from '../compare/side.ts';
+import type { BasePlan, Run } from '../run.ts';
+import type { Outcome, Reason } from '../vocabulary.ts';
+import type { SweepSettings } from './input.ts';
+import type { Observation } from './observation.ts';
+
+export interface Case {
+  /** By default the corpus or suite that it runs, as a single run's result names it. */
+  name: string;
+  settings: Record<string, unknown>;
+}
+
+export interface SweepPlan extends BasePlan {
+  settings: SweepSettings;
+  /** With the patterns expanded. */
+  cases: Case[];
+  /** The replicates were raised after results could be seen, so any verdict is exploratory. */
+  extended: boolean;
+  /** The Temporal Schedule that started it. */
+  schedule?: string;
+  /** Its trials grade the evidence of this sweep again. */
+  regrade?: { of: string; input: Record<string, unknown> };
+  /** Of its first trial, so that a resume can check its settings. */
+  subject?: SubjectPlan | null;
+  judge?: JudgePlan | null;
+}
+
+export const isSweep = (run: Run): run is Run<SweepPlan> => 'cases' in run.plan;
+
+export interface TrialKey {
+  arm: string;
+  case: string;
+  /** From 1. */
+  replicate: number;
+}
+
+export interface Attempt {
+  run_id: string;
+  /** Null while it runs, or if its workflow was terminated. */
+  outcome: Outcome | null;
+  reason: Reason | null;
+  reason_detail: string | null;
+}
+
+/** Every planned trial is one of these, with no attempts if it has not begun. The last attempt is the one that counts. */
+export interface Trial extends TrialKey {
+  attempts: Attempt[];
+  /** Of the last attempt. Null if that has not ended, or was refused. */
+  observation: Observation | null;
+}
+
+export interface SweepRecord {
+  run: Run<SweepPlan>;
+  trials: Trial[];
+  /** One side for each arm of the baseline, as it was when the sweep began. */
+  baseline?: Side[];
+  /** For a regrade: the trials as they were first graded. */
+  regraded?: Trial[];
+  /** Earlier sweeps of the same schedule, oldest first. */
+  history: { id: string; startedAt: Date; trials: Trial[] }[];
+}
