@@ -1,6 +1,5 @@
 // The calls to tmux. The process's environment picks the server, as it does in the user's shell.
 import { randomUUID } from 'node:crypto';
-import { hostname } from 'node:os';
 import { execa } from 'execa';
 import { NotMeasured, Outage } from '../../method/errors.ts';
 
@@ -45,7 +44,7 @@ export async function openPane(target: string): Promise<Pane> {
   const { value: address } = await read(exactly(target), '#{pane_id} #{socket_path}');
   const id = address.slice(0, address.indexOf(' '));
   return {
-    identity: `tmux ${address} on ${hostname()}`,
+    identity: `tmux ${address}`,
     async capture() {
       const { text, value: dead } = await read(id, '#{pane_dead}');
       return dead === '1' ? '' : text;
