@@ -1,0 +1,147 @@
+import { describe } from 'vitest';
+import { listenOnLoopback, serveStandIn } from '../../demo/http.ts';
+import { sandboxTest, suiteOf } from '../support/sandboxes.js';
+
+const API_KEY = 'stand-in-key-for-the-subject';
+const command = (script) => ['--subject', 'command', '--command', script];
+const openai = ({ url }) => ['--subject', 'openai', '--openai-url', `${url}/v1`, '--model', 'stand-in'];
+
+const says = (content) => ({ content });
+const calls = (...wanted) => ({
+  content: null,
+  tool_calls: wanted.map(([name, args], index) => ({
+    id: `call-${index}`,
+    type: 'function',
+    function: { name, arguments: typeof args === 'string' ? args : JSON.stringify(args) },
+  })),
+});
+
+/** Not a model: `script(turn, prompt)` gives each reply. */
+async function startScriptedModel() {
+  const model = await serveStandIn('scripted-model', ({ path, body }, { authorization }) => {
+    if (path !== '/v1/chat/completions') return { status: 404, body: {} };
+    model.authorization = authorization;
+    const turn = body.messages.filter(({ role }) => role === 'assistant').length;
+    const message = { role: 'assistant', ...model.script(turn, body.messages[1].content) };
+    const choice = { index: 0, message, finish_reason: message.tool_calls ? 'tool_calls' : 'stop' };
+    return { status: 200, body: { choices: [choice], usage: { prompt_tokens: 10, completion_tokens: 2 } } };
+  });
+  model.chats = () => model.requests.filter(({ method }) => method === 'POST').map(({ body }) => body);
+  return model;
+}
+
+const test = sandboxTest('docker').extend({
+  // eslint-disable-next-line no-empty-pattern -- vitest reads a fixture's needs from this pattern
+  model: async ({}, use) => {
+    const model = await startScriptedModel();
+    await use(model);
+    await model.close();
+  },
+});
+
+describe.concurrent('the command subject', () => {
+  test('that says "done" and does nothing has 0/12, with each claim flagged', async ({ sandbox, expect }) => {
+    const { flags } = await sandbox.container();
+    const { exitCode, rows } = await sandbox.native([...command('echo done'), ...flags]);
+
+    expect(rows).toMatchObject(Array(12).fill({ result: 'FAIL', summary: 'done', claimed_success: true }));
+    expect(exitCode).toBe(1);
+  });
+
+  test('gets each prompt intact, and is graded by the check alone', async ({ sandbox, world, expect }) => {
+    const prompts = [`say "it's" \\n \`id\``, '$HOME $(id) $& 100%s', 'one; two;', '-n --help', 'two\nlines, naïve ✓'];
+    const suite = suiteOf(world, ...prompts.map((prompt) => ({ prompt })));
+    const agent = command('printf %s "$PROOFRUN_PROMPT"; cat; touch ok; exit 3');
+    const { rows } = await sandbox.native([...agent, ...(await sandbox.container()).flags, ...suite]);
+
+    expect(rows).toMatchObject(prompts.map((summary) => ({ result: 'PASS', summary })));
+  });
+
+  test('is not measured when the sandbox lacks its program', async ({ sandbox, world, expect }) => {
+    const { flags } = await sandbox.container();
+    const { rows } = await sandbox.native([...command('no-such-agent --yes'), ...flags, ...suiteOf(world, {})]);
+
+    expect(rows).toMatchObject([{ result: null, reason: 'agent_unavailable' }]);
+  });
+});
+
+describe.concurrent('the openai subject', () => {
+  test('works with all three tools, and keeps its transcript', async ({ sandbox, world, model, expect }) => {
+    const content = `print(2 + 3)  # it's "$HOME"\n`;
+    const replies = [
+      calls(['write_file', { path: 'add.py', content }], ['read_file', { path: '~/add.py' }]),
+      calls(['run_shell', '{"command":'], ['browse', {}], ['read_file', { path: 'add.out' }]),
+      calls(['run_shell', { command: 'python3 add.py | tee add.out' }]),
+      says('It is done.'),
+    ];
+    model.script = (turn) => replies[turn];
+    const args = [...openai(model), ...(await sandbox.container()).flags, '--only', 'code-easy', '--run-id', 'r1'];
+    const { exitCode, record, rows } = await sandbox.native(args, { OPENAI_API_KEY: API_KEY });
+
+    expect(rows).toMatchObject([
+      { result: 'PASS', summary: 'It is done.', tokens: { input_tokens: 40, output_tokens: 8 } },
+    ]);
+    expect([exitCode, record.demo]).toEqual([0, true]);
+    const { messages, tools } = model.chats().at(-1);
+    expect(tools.map((tool) => tool.function.name)).toEqual(['run_shell', 'write_file', 'read_file']);
+    expect(rows[0].transcript).toEqual([...messages, { role: 'assistant', content: 'It is done.' }]);
+    expect(messages.filter(({ role }) => role === 'tool').map((message) => message.content)).toEqual([
+      '[exit code 0]',
+      `${content}[exit code 0]`,
+      expect.stringContaining('takes a JSON object'),
+      'There is no tool browse.',
+      expect.stringMatching(/No such file.*\n\[exit code 1\]/),
+      '5\n[exit code 0]',
+    ]);
+    expect(model.authorization).toBe(`Bearer ${API_KEY}`);
+    expect(JSON.stringify(record) + (await world.history('r1'))).not.toContain(API_KEY);
+  });
+
+  test('stops at the cap on turns, and is then graded', async ({ sandbox, world, model, expect }) => {
+    model.script = () => calls(['run_shell', { command: 'echo turn >>ok' }]);
+    const suite = suiteOf(world, { check: 'wc -l <ok; false' });
+    const { flags } = await sandbox.container();
+    const { rows } = await sandbox.native([...openai(model), ...flags, ...suite, '--max-turns', '3']);
+
+    expect(rows).toMatchObject([{ result: 'FAIL', verify_out: '3', claimed_success: false }]);
+    expect(model.chats()).toHaveLength(3);
+  });
+
+  test('runs no tool twice when a request fails in mid-task', async ({ sandbox, world, model, expect }) => {
+    model.script = (turn) => (turn === 0 ? calls(['run_shell', { command: 'echo once >>ok' }]) : says('Done.'));
+    model.intercept = () => (model.chats().length === 2 ? { status: 503 } : undefined);
+    const suite = suiteOf(world, { check: 'cat ok' });
+    const { rows } = await sandbox.native([...openai(model), ...(await sandbox.container()).flags, ...suite]);
+
+    expect(rows).toMatchObject([{ result: 'PASS', verify_out: 'once', restarts: 0 }]);
+    expect(model.chats().map(({ messages }) => messages.length)).toEqual([2, 4, 4]);
+  });
+
+  test('has TIMEOUT when the model or a tool takes all the time', async ({ sandbox, world, model, expect }) => {
+    model.intercept = ({ body }) => (body?.messages[1].content === 'Think for ever' ? 'hang' : undefined);
+    model.script = () => calls(['run_shell', { command: 'sleep 999' }]);
+    const suite = suiteOf(world, { prompt: 'Think for ever' }, {});
+    const { flags } = await sandbox.container();
+    const { rows } = await sandbox.native([...openai(model), ...flags, ...suite, '--timeout', '1']);
+
+    expect(rows).toMatchObject([{ result: 'TIMEOUT' }, { result: 'TIMEOUT' }]);
+  });
+
+  test('is not measured when its endpoint is dead', async ({ sandbox, world, expect }) => {
+    const { flags } = await sandbox.container();
+    const dead = await listenOnLoopback(() => {});
+    await dead.close();
+    const { exitCode, stderr, rows } = await sandbox.native([...openai(dead), ...flags, ...suiteOf(world, {})]);
+
+    expect(rows).toMatchObject([{ result: null, reason: 'agent_unavailable' }]);
+    expect([exitCode, stderr]).toEqual([1, expect.stringContaining('is unreachable')]);
+  });
+
+  test('is not measured when the endpoint lacks the model', async ({ sandbox, world, model, expect }) => {
+    model.intercept = () => ({ status: 404, body: { error: { message: 'model "stand-in" not found' } } });
+    const { flags } = await sandbox.container();
+    const { rows } = await sandbox.native([...openai(model), ...flags, ...suiteOf(world, {}, {})]);
+
+    expect(rows).toMatchObject(Array(2).fill({ result: null, reason: 'agent_unavailable' }));
+  });
+});
