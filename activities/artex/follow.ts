@@ -57,13 +57,15 @@ export async function followTask(run: ArtexRun, docker: Docker): Promise<TaskEnd
     previousStatus = status;
     if (ended) return { status, seconds, problem };
     if (!problem && !(status === 'running' && timeIsUp())) return undefined;
-    await pauseTask(api, id);
     return { status, seconds: Math.round(secondsSince(createdAt)), problem };
   }
 
+  // Kept through an outage: a second look would take our own pause, if only its reply was lost, for someone else's.
+  let end: TaskEnd | undefined;
   for (let answeredAt = Date.now(); ; await pause(settings.pollInterval)) {
     try {
-      const end = await look();
+      end ??= await look();
+      if (end && !isTerminal(end.status)) await pauseTask(api, id);
       if (end) return end;
       answeredAt = Date.now();
     } catch (error) {
