@@ -26,6 +26,10 @@ function adapted(dialect: Dialect, complaint: string): Dialect | undefined {
   return undefined;
 }
 
+/** The key goes before the cut, which could leave half of it. Placeholders such as "x" are not worth hiding. */
+const quotable = (complaint: string, { apiKey }: Endpoint) =>
+  (apiKey.length < 8 ? complaint : complaint.replaceAll(apiKey, '[secret]')).slice(0, 200);
+
 /** Finds out, on an empty docket, that the judge answers and which parameters it takes. */
 export async function probeJudge(endpoint: Endpoint, model: string): Promise<JudgePlan> {
   const messages = gradingPrompt({ entries: [], findings: [] });
@@ -39,7 +43,7 @@ export async function probeJudge(endpoint: Endpoint, model: string): Promise<Jud
         ? adapted(dialect, error.explanation)
         : undefined;
       // The probe holds no evidence, so here the endpoint's words can be shown.
-      if (!next) throw new Refusal(`${error.message.slice(0, -1)} (${error.explanation.slice(0, 200)}).`);
+      if (!next) throw new Refusal(`${error.message.slice(0, -1)} (${quotable(error.explanation, endpoint)}).`);
       dialect = next;
     }
   }

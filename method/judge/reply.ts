@@ -38,7 +38,8 @@ function answerIn(content: string): unknown {
   const answer = (text: string) => {
     const fenced = [...text.matchAll(/^\s*```(?:json)?\s*\n([^]*?)\n\s*```\s*$/gim)].map((match) => match[1] ?? '');
     const bare = text.slice(text.indexOf('{'), text.lastIndexOf('}') + 1);
-    return parseJson(text) ?? parseJson(bare) ?? (fenced.length === 1 ? parseJson(fenced[0] ?? '') : undefined);
+    const alone = fenced.length === 1 && !/"verdicts"\s*:/.test(text.replace(fenced[0] ?? '', ''));
+    return parseJson(text) ?? parseJson(bare) ?? (alone ? parseJson(fenced[0] ?? '') : undefined);
   };
   // A whole-JSON reply may quote a closing tag inside a string, so it is tried before any tag is looked for.
   const whole = parseJson(content);
