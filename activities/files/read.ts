@@ -1,6 +1,6 @@
 import { readFile, stat } from 'node:fs/promises';
 import { legacyHookDecode } from '@exodus/bytes/encoding-lite.js';
-import { LineCounter, parseDocument } from 'yaml';
+import { type ErrorCode, LineCounter, parseDocument } from 'yaml';
 import { causeOf, Refusal } from '../../method/errors.ts';
 import { LIMITS, megabytes } from '../../method/limits.ts';
 
@@ -19,6 +19,12 @@ export async function readText(file: string): Promise<string> {
   return text.replace(/\r\n?/g, '\n');
 }
 
+/** For the errors where the parser's own words do not say what to do. */
+const MENDS: Partial<Record<ErrorCode, string>> = {
+  TAG_RESOLVE_FAILED: 'text needs straight double quotes around it',
+  BAD_DQ_ESCAPE: 'inside double quotes, write a backslash as \\\\',
+};
+
 /** A JSON or YAML file. One parser reads both, and unlike JSON.parse it refuses a repeated key and names the line. */
 export async function readData(file: string): Promise<unknown> {
   const lines = new LineCounter();
@@ -32,8 +38,7 @@ export async function readData(file: string): Promise<unknown> {
   const [error] = document.errors;
   if (error) {
     const { line, col } = lines.linePos(error.pos[0]);
-    const problem = error.code === 'TAG_RESOLVE_FAILED' ? 'text needs straight double quotes around it' : error.message;
-    throw new Refusal(`${file}, line ${line}, column ${col}: ${problem}.`);
+    throw new Refusal(`${file}, line ${line}, column ${col}: ${MENDS[error.code] ?? error.message}.`);
   }
   try {
     return document.toJS();

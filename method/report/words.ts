@@ -34,7 +34,7 @@ export const printable = (text: string): string =>
   text
     .replaceAll('\r\n', '\n')
     .replace(
-      /[^\P{Cc}\n\t]|[\u202a-\u202e\u2066-\u2069\ufffe\uffff]|\p{Cs}/gu,
+      /[^\P{Cc}\n\t]|[\p{Bidi_Control}\ufffe\uffff]|\p{Cs}/gu,
       (character) => `\\u${character.charCodeAt(0).toString(16).padStart(4, '0')}`,
     );
 
