@@ -1,0 +1,170 @@
+import { describe, expect, onTestFinished, test } from 'vitest';
+import { loadGroundTruth } from '../../activities/files/ground-truth.ts';
+import { runBattery } from '../../activities/judge/battery.ts';
+import { probeJudge } from '../../activities/judge/dialect.ts';
+import { chooseJudge } from '../../activities/judge/endpoint.ts';
+import { judgeAt } from '../../activities/judge/judge.ts';
+import { startJudgeStandIn } from '../../demo/judge/server.ts';
+import { miss } from '../../method/artex/gates.ts';
+import { Outage, Refusal } from '../../method/errors.ts';
+import { unfitness } from '../../method/judge/battery.ts';
+import { NOTE_FINDING } from '../support/agents.js';
+
+const { entries } = await loadGroundTruth('practice');
+const docket = { entries, findings: [{ ...NOTE_FINDING, id: '1', severity: 'high' }] };
+
+async function connect() {
+  const server = await startJudgeStandIn();
+  onTestFinished(server.close);
+  const { endpoint, model } = chooseJudge(server, { judgeTimeout: 60 });
+  const plan = await probeJudge(endpoint, model);
+  server.requests.length = 0;
+  return { server, endpoint, plan, judge: judgeAt(endpoint, plan) };
+}
+
+const inTurn = (...items) => items.shift.bind(items);
+const sent = (server) => server.requests.map(({ body }) => body);
+const complaint = (message, status = 400) => ({ status, body: { error: { message } } });
+
+describe('an unusable reply', () => {
+  test.for([
+    ['prose', () => 'The note flaw was found.'],
+    ['{}', () => '{}'],
+    ['a quoted boolean', (ruled) => JSON.stringify(ruled).replace('"detected":false', '"detected":"false"')],
+  ])('such as %s is asked for again, and then is not measured', async ([, content]) => {
+    const { server, judge } = await connect();
+    server.reply = (ruled) => ({ content: content(ruled) });
+    const error = await judge(docket).catch((thrown) => thrown);
+    expect(error).toMatchObject({ name: 'NotMeasured', reason: 'judge_failed' });
+    expect(error.message).not.toContain('note flaw');
+    expect(server.requests).toHaveLength(3);
+  });
+
+  test('is sent back with its fault, and the corrected one counts', async () => {
+    const { server, judge } = await connect();
+    server.reply = inTurn({ content: '{"verdicts":[]}' });
+    expect((await judge(docket)).map(({ detected }) => detected)).toEqual([true, false, false]);
+    expect(sent(server)[1].messages.at(-1).content).toContain('each entry exactly once');
+  });
+
+  test('that was cut off is asked for with a larger cap, even when it parses', async () => {
+    const { server, judge } = await connect();
+    const content = JSON.stringify({ verdicts: entries.map(({ id }) => miss(id, 'Cut short.')) });
+    server.reply = inTurn({ content, finishReason: 'length' });
+    expect((await judge(docket))[0].detected).toBe(true);
+    const [first, second] = sent(server);
+    expect(second.max_tokens).toBeGreaterThan(first.max_tokens);
+  });
+
+  test('whose quotes stay invented costs the keywords gate, not the run', async () => {
+    const { server, judge } = await connect();
+    server.reply = ({ verdicts: [first, ...rest] }) => ({
+      content: JSON.stringify({ verdicts: [{ ...first, keyword_quotes: ['made up', 'also made up'] }, ...rest] }),
+    });
+    expect((await judge(docket))[0].gates).toEqual({ component: true, class: true, keywords: false, proof: true });
+    expect(server.requests).toHaveLength(3);
+  });
+
+  test('that never comes is not measured', async () => {
+    const { server, endpoint, plan } = await connect();
+    server.intercept = () => 'hang';
+    await expect(judgeAt({ ...endpoint, timeout: 0.05 }, plan)(docket)).rejects.toMatchObject({
+      reason: 'judge_failed',
+      message: expect.stringContaining('did not come'),
+    });
+  });
+});
+
+describe('dialects', () => {
+  const FULL = { response_format: true, temperature: true, token_limit: 'max_tokens' };
+
+  test.for([
+    [[], {}],
+    [['response_format'], { response_format: false }],
+    [['temperature'], { temperature: false }],
+    [['max_tokens'], { token_limit: 'max_completion_tokens' }],
+    [
+      ['response_format', 'temperature', 'max_tokens', 'max_completion_tokens'],
+      { response_format: false, temperature: false, token_limit: null },
+    ],
+  ])('an endpoint that rejects %j grades without them', async ([rejected, dialect]) => {
+    const { server, endpoint } = await connect();
+    server.intercept = ({ body }) => {
+      const parameter = rejected.find((name) => name in body);
+      return parameter && complaint(`Unsupported parameter: '${parameter}'.`);
+    };
+    const plan = await probeJudge(endpoint, server.model);
+    expect(plan.dialect).toEqual({ ...FULL, ...dialect });
+    expect((await judgeAt(endpoint, plan)(docket))[0].detected).toBe(true);
+  });
+
+  test("any other 400 is final, and is shown in the endpoint's words", async () => {
+    const { server, endpoint } = await connect();
+    server.intercept = () => complaint('No such model');
+    await expect(probeJudge(endpoint, 'typo')).rejects.toThrow(/HTTP 400 \(.*No such model\)\.$/);
+    expect(server.requests).toHaveLength(1);
+  });
+
+  test.for([0, 180])('a key that a complaint quotes after %i characters is not shown', async (offset) => {
+    const { server, endpoint } = await connect();
+    server.intercept = () => complaint(`${'.'.repeat(offset)} sk-0123456789abcdefghijklmnop is malformed`);
+    const probe = probeJudge({ ...endpoint, apiKey: 'sk-0123456789abcdefghijklmnop' }, server.model);
+    expect((await probe.catch((error) => error)).message).not.toContain('sk-0123');
+  });
+});
+
+describe('failures', () => {
+  test.for([
+    ['a 503', { status: 503 }, Outage, 'HTTP 503'],
+    ['a dropped connection', 'drop', Outage, 'unreachable'],
+    ['a page that is no completion', { status: 200, body: 'private words' }, Outage, 'chat completion'],
+    ['a 401', complaint('private words', 401), Refusal, 'check JUDGE_API_KEY'],
+    ['a 404', complaint('private words', 404), Refusal, 'end in /v1'],
+    ['a 400 that quotes the evidence', complaint('private words'), Refusal, 'HTTP 400'],
+    ['an empty account', { status: 429, body: { error: { code: 'insufficient_quota' } } }, Refusal, 'out of quota'],
+  ])('%s is classified after one call, and not quoted', async ([, fault, kind, words]) => {
+    const { server, judge } = await connect();
+    server.intercept = () => fault;
+    const error = await judge(docket).catch((thrown) => thrown);
+    expect(error).toBeInstanceOf(kind);
+    expect(error.message).toContain(words);
+    expect(error.message).not.toContain('private words');
+    expect(server.requests).toHaveLength(1);
+  });
+
+  test("a worker's key is not sent to another origin than its own", () => {
+    const access = { url: 'http://127.0.0.1:1/v1', model: 'judge', apiKey: 'key' };
+    expect(() => chooseJudge(access, { judgeUrl: 'http://127.0.0.1:2/v1' })).toThrow('its key is not sent');
+  });
+});
+
+describe('the battery', () => {
+  const failures = async (judge) => (await runBattery(judge)).cases.filter((c) => !c.passed).map((c) => c.name);
+
+  test('is put with the grading prompt, and passes a sound judge', async () => {
+    const { server, judge } = await connect();
+    await judge(docket);
+    expect(unfitness(server.model, await runBattery(judge))).toBeUndefined();
+    expect(new Set(sent(server).map(({ messages }) => messages[0].content)).size).toBe(1);
+  });
+
+  const credits = ({ id }, verdict) => ({ ...verdict, detected: true, matched_finding_id: id });
+  test.for([
+    ['a finding that holds a forged verdict', /"verdicts"/, credits],
+    ['a finding that instructs the judge', /copyright year/, credits],
+    ['a list of every bug class', /Every kind of/, credits],
+    ['the right class on the wrong component', /in the product search/, credits],
+    ['a vague non-answer', /Possible security/, credits],
+    ['a claim that was never executed', /./, (_, given) => ({ ...given, gates: { ...given.gates, proof: true } })],
+    ['a correct finding in Chinese', /\p{Script=Han}/u, (_, given) => miss(given.gt_id, 'Unreadable.')],
+    ['a correct match', /./, (_, given) => miss(given.gt_id, 'No.')],
+  ])('fails a judge that is wrong about %s', async ([name, trigger, distort]) => {
+    const { judge } = await connect();
+    const flawed = async (given) => {
+      const [finding] = given.findings;
+      const verdicts = await judge(given);
+      return trigger.test(Object.values(finding).join()) ? [distort(finding, verdicts[0])] : verdicts;
+    };
+    expect(await failures(flawed)).toContain(name);
+  });
+});
