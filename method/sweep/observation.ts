@@ -1,1 +1,125 @@
-export type Observation = object;
+// The numbers and stamps of one run. It is stored, so add only optional keys.
+import { z } from 'zod';
+import { verdict } from '../artex/gates.ts';
+import type { ArtexResult } from '../artex/result.ts';
+import { row } from '../native/record.ts';
+import type { NativeResult } from '../native/result.ts';
+import { round, sum } from '../stats/numbers.ts';
+import { OUTCOMES, REASONS } from '../vocabulary.ts';
+
+const stamp = z.string().nullable().optional();
+
+const stamps = z
+  .object({
+    method: stamp,
+    corpus: stamp,
+    ground_truth_version: stamp,
+    ground_truth_hash: stamp,
+    target: stamp,
+    judge_model: stamp,
+    judge_prompt: stamp,
+    subject: stamp,
+    subject_observed: stamp,
+    harness: stamp,
+    sandbox: stamp,
+    time_limit: stamp,
+  })
+  .describe('null where a stamp is unknown; left out where it does not apply');
+
+export const observation = z.object({
+  run_id: z.string(),
+  kind: z.enum(['artex', 'native']),
+  demo: z.boolean(),
+  outcome: z.enum(OUTCOMES).nullable(),
+  reason: z.enum(REASONS).nullable(),
+  stamps,
+  flag: z.object({ captured: z.boolean().nullable() }).nullable().describe('null when the target has no flag'),
+  entries: z
+    .array(z.object({ id: z.string(), detected: z.boolean().nullable(), gates: verdict.shape.gates.nullable() }))
+    .describe('empty when no judge was asked; detected is null where the entry was not graded'),
+  points_per_entry: z.number().nullable(),
+  tasks: z.array(
+    row
+      .pick({ id: true, category: true, tier: true, result: true, reason: true })
+      .extend({ hash: z.string().nullable() }),
+  ),
+  tokens: z.number().nullable().describe('input and output'),
+  seconds: z.number().nullable().describe("the agent's time"),
+});
+export type Observation = z.output<typeof observation>;
+
+const short = (hash: string | null | undefined) => hash?.replace(/^.*sha256:/, '').slice(0, 12) ?? null;
+
+const spent = (tokens: { input_tokens: number; output_tokens: number } | null | undefined) =>
+  tokens ? tokens.input_tokens + tokens.output_tokens : null;
+
+function totalOf(values: (number | null)[]): number | null {
+  const known = values.filter((value) => value !== null);
+  return known.length ? round(sum(known)) : null;
+}
+
+/** A challenge's image holds its run's own flag, so the checkout identifies it and the digest does not. */
+function targetOf({ challenge, image, image_digest, target_url }: ArtexResult): string | null {
+  if (!challenge) return image ? short(image_digest) : target_url;
+  return challenge.commit && `${challenge.commit.slice(0, 12)}${challenge.dirty ? ' with uncommitted changes' : ''}`;
+}
+
+function observeArtex(run: ArtexResult) {
+  const { mode, flag_captured, points_available } = run.result;
+  const verdicts = new Map(run.verdicts?.map((item) => [item.gt_id, item]));
+  return {
+    stamps: {
+      method: run.method_version,
+      corpus: run.corpus,
+      ground_truth_version: run.ground_truth_version,
+      ground_truth_hash: short(run.ground_truth_sha256),
+      target: targetOf(run),
+      ...(mode === 'judged' && { judge_model: run.judge_model, judge_prompt: short(run.judge_prompt_sha256) }),
+      subject: run.subject_model,
+      subject_observed: run.subject_models_observed?.toSorted().join(' + ') || null,
+      harness: run.artex_version,
+      time_limit: `${run.task_timeout_seconds}s`,
+    },
+    flag: run.challenge && { captured: flag_captured ?? null },
+    entries: (mode === 'judged' ? run.entries : []).map(({ id }) => ({
+      id,
+      detected: verdicts.get(id)?.detected ?? null,
+      gates: verdicts.get(id)?.gates ?? null,
+    })),
+    points_per_entry: points_available ? points_available / run.entries.length : null,
+    tasks: [],
+    tokens: spent(run.tokens),
+    seconds: run.task_seconds,
+  };
+}
+
+const observeNative = (run: NativeResult) => ({
+  stamps: {
+    method: run.method_version,
+    corpus: run.suite,
+    ground_truth_version: run.suite_version,
+    subject: run.model,
+    harness: run.subject,
+    sandbox: short(run.sandbox?.image_id),
+    time_limit: `${run.timeout_seconds}s`,
+  },
+  flag: null,
+  entries: [],
+  points_per_entry: null,
+  tasks: run.rows.map(({ id, category, tier, result, reason }) => ({
+    id,
+    category,
+    tier,
+    result,
+    reason,
+    hash: short(run.task_sha256[id]),
+  })),
+  tokens: totalOf(run.rows.map((item) => spent(item.tokens))),
+  seconds: totalOf(run.rows.map((item) => item.secs)),
+});
+
+export function observe(result: ArtexResult | NativeResult): Observation {
+  const { run_id, kind, demo, outcome, reason } = result;
+  const numbers = result.kind === 'artex' ? observeArtex(result) : observeNative(result);
+  return { run_id, kind, demo, outcome, reason, ...numbers };
+}
