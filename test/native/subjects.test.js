@@ -57,11 +57,23 @@ describe.concurrent('the command subject', () => {
     expect(rows).toMatchObject(prompts.map((summary) => ({ result: 'PASS', summary })));
   });
 
-  test('is not measured when the sandbox lacks its program', async ({ sandbox, world, expect }) => {
+  test('is not measured when the sandbox lacks its program, but fails when it runs a missing one', async ({
+    sandbox,
+    world,
+    expect,
+  }) => {
     const { flags } = await sandbox.container();
-    const { rows } = await sandbox.native([...command('no-such-agent --yes'), ...flags, ...suiteOf(world, {})]);
+    const agent = command('cd . && sh -c "$PROOFRUN_PROMPT" && no-such-agent --yes');
+    const { rows } = await sandbox.native([
+      ...agent,
+      ...flags,
+      ...suiteOf(world, { prompt: 'typo' }, { prompt: 'true' }),
+    ]);
 
-    expect(rows).toMatchObject([{ result: null, reason: 'agent_unavailable' }]);
+    expect(rows).toMatchObject([
+      { result: 'FAIL' },
+      { result: null, reason: 'agent_unavailable', reason_detail: 'The sandbox has no program no-such-agent.' },
+    ]);
   });
 });
 
