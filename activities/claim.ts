@@ -1,8 +1,9 @@
 import { Outage, Refusal } from '../method/errors.ts';
 import { runId } from '../method/input/common.ts';
 import { parse } from '../method/input/parse.ts';
+import { idIn } from '../method/inputs.ts';
 import { assertSameRun, type BasePlan, type RunKind } from '../method/run.ts';
-import { METHOD_VERSION, type Ticket } from '../method/vocabulary.ts';
+import { attemptsWithin, METHOD_VERSION, type Ticket } from '../method/vocabulary.ts';
 import { VERSION } from '../store/package.ts';
 import type { Dependencies } from './dependencies.ts';
 import { attemptNumber } from './step.ts';
@@ -11,13 +12,14 @@ export type Plan<Whole extends BasePlan> = Omit<Whole, 'host' | 'methodVersion' 
 
 interface CommonSettings extends Record<string, unknown> {
   runId?: string;
+  sweepId?: string;
   outageTimeout: number;
   hostTimeout: number;
 }
 
 /** Before a run has cost anything, a system that is away twice is taken for a wrong setting. */
-function impatient(error: unknown): never {
-  const waitedEnough = error instanceof Outage && attemptNumber() >= (error.retryAfterMs ? 5 : 2);
+export function impatient(error: unknown, tries = 2): never {
+  const waitedEnough = error instanceof Outage && attemptNumber() >= Math.max(tries, error.retryAfterMs ? 5 : 0);
   throw waitedEnough ? new Refusal(error.message) : error;
 }
 
@@ -31,11 +33,14 @@ export async function claimRun(
   makePlan: () => Promise<Plan<BasePlan>>,
 ): Promise<Ticket> {
   parse(runId(), id, 'The workflow id', () => 'it');
-  if (settings.runId && settings.runId !== id) throw new Refusal(`runId "${settings.runId}" is not the workflow's id.`);
+  const wanted = idIn(settings);
+  if (wanted && wanted !== id) throw new Refusal(`The input's id "${wanted}" is not the workflow's id.`);
 
   const claim = async () => {
+    // A sweep has proved its trials' settings, so for them an outage is only an outage.
+    const tries = (await store.attempts.sweepOf(id)) ? attemptsWithin(settings.outageTimeout) : undefined;
     const plan = {
-      ...(await makePlan().catch(impatient)),
+      ...(await makePlan().catch((error: unknown) => impatient(error, tries))),
       host,
       methodVersion: METHOD_VERSION,
       proofrunVersion: VERSION,

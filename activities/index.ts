@@ -3,24 +3,33 @@ import { parse } from '../method/input/parse.ts';
 import { nativeInput } from '../method/native/input.ts';
 import { evidenceSteps } from './artex/evidence-steps.ts';
 import { planArtexRun } from './artex/plan.ts';
+import { purgeSteps } from './artex/purge.ts';
 import { taskSteps } from './artex/task-steps.ts';
 import { claimRun } from './claim.ts';
 import type { Dependencies } from './dependencies.ts';
+import { regradeSteps } from './judge/regrade.ts';
 import { judgeSteps } from './judge/steps.ts';
 import { planNativeRun } from './native/plan.ts';
 import { nativeSteps } from './native/steps.ts';
 import { publishSteps } from './publish.ts';
+import { preflightSweep } from './sweep/plan.ts';
+import { trialSteps } from './sweep/trials.ts';
 import { targetSteps } from './targets/steps.ts';
 
 export const createActivities = (deps: Dependencies) => ({
   async preflight(id: string, input: unknown) {
     const settings = parse(artexInput, input, 'The input');
-    return claimRun(deps, { id, kind: 'artex', settings }, () => planArtexRun(deps, id, settings));
+    const ticket = await claimRun(deps, { id, kind: 'artex', settings }, () => planArtexRun(deps, id, settings));
+    return { ...ticket, deployOnly: settings.deployOnly, purgeSubject: settings.purgeSubject };
   },
   async preflightNative(id: string, input: unknown) {
     const settings = parse(nativeInput, input, 'The input');
     return claimRun(deps, { id, kind: 'native', settings }, () => planNativeRun(deps, id, settings));
   },
+  preflightSweep: (id: string, input: unknown, schedule?: string) => preflightSweep(deps, id, input, schedule),
+  ...trialSteps(deps),
+  ...regradeSteps(deps),
+  ...purgeSteps(deps),
   ...nativeSteps(deps),
   ...judgeSteps(deps),
   ...targetSteps(deps),

@@ -1,6 +1,7 @@
 import { headlineOf } from '../method/report/formats.ts';
+import { observe } from '../method/sweep/observation.ts';
 import type { Ending, Summary } from '../method/vocabulary.ts';
-import { loadResult } from '../store/results.ts';
+import { resultOf } from '../store/results.ts';
 import type { Dependencies } from './dependencies.ts';
 import { writeRecord, writeResultFiles } from './files/results.ts';
 
@@ -9,7 +10,8 @@ export const publishSteps = ({ store }: Dependencies) => ({
   async publish(id: string, ending: Ending): Promise<Summary | null> {
     const run = await store.runs.finish(id, ending);
     if (!run?.ending) return null;
-    const result = await loadResult(store, id);
+    const result = await resultOf(store, run);
+    if (result.kind !== 'sweep') await store.runs.keepObservation(id, observe(result));
     if (run.plan.recordFile) await writeRecord(run.plan.recordFile, result);
     await writeResultFiles(run.plan.folder, result);
     return { runId: id, ending: run.ending, headline: headlineOf(result), folder: run.plan.folder };

@@ -5,8 +5,17 @@ import { chooseJudge } from '../activities/judge/endpoint.ts';
 import type { ArtexPlan } from '../method/artex/record.ts';
 import { Refusal } from '../method/errors.ts';
 import type { NativePlan } from '../method/native/record.ts';
-import type { Run } from '../method/run.ts';
+import type { BasePlan, Run } from '../method/run.ts';
+import type { SweepPlan } from '../method/sweep/record.ts';
 import { hostName, type Origins, readAccess } from '../worker/settings.ts';
+
+/** Each kind of plan has some of these. */
+type Needs = BasePlan &
+  Partial<
+    Pick<ArtexPlan, 'subject' | 'target' | 'judge'> &
+      Pick<NativePlan, 'openaiUrl'> &
+      Pick<SweepPlan, 'judges'> & { settings: Origins }
+  >;
 
 export interface HostingOptions extends Origins {
   /** Cancelling needs no judge. */
@@ -19,9 +28,7 @@ export interface HostingOptions extends Origins {
  */
 export async function accessFor(run: Run | undefined, options: HostingOptions): Promise<Access> {
   if (!run || run.ending) return readAccess(options);
-  const { settings, subject, judge, target, openaiUrl } = run.plan as Partial<
-    Omit<ArtexPlan & NativePlan, 'settings'>
-  > & { settings?: Origins };
+  const { settings, subject, target, openaiUrl, judges, judge = judges?.[0] } = run.plan as Needs;
   // From the store, which has a password, and not from history, which anyone on this host can write to.
   const access = readAccess({
     artexUrl: options.artexUrl ?? settings?.artexUrl,
@@ -29,12 +36,13 @@ export async function accessFor(run: Run | undefined, options: HostingOptions): 
     openaiUrl: options.openaiUrl ?? settings?.openaiUrl,
   });
 
-  if (target?.kind !== 'url' && run.plan.host !== hostName()) {
+  const runsAgent = run.kind !== 'regrade';
+  if (runsAgent && target?.kind !== 'url' && run.plan.host !== hostName()) {
     throw new Refusal(
       `The run began on ${run.plan.host}, and this is ${hostName()}; use the same machine and DOCKER_HOST.`,
     );
   }
-  if (subject) {
+  if (runsAgent && subject) {
     if (!sameOrigin(access.artex.url, subject.url))
       throw new Refusal(`The run's task is in ARTEX at ${subject.url}; set ARTEX_BASE to that.`);
     await bearerToken(access.artex);

@@ -7,7 +7,8 @@ const PATH_SETTINGS = ['outRoot', 'out', 'suite', 'drostRepo', 'xbowRepo'];
 /** Pins the paths that a user typed to `base`, since the worker may have another working folder. */
 export function withAbsolutePaths(settings: object, base = '.'): Record<string, unknown> {
   const absolute = (key: string, value: string) => {
-    if (PATH_SETTINGS.includes(key) || (key === 'corpus' && isPath(value))) return path.resolve(base, value);
+    const isFile = key === 'baseline' && existsSync(path.resolve(base, value));
+    if (PATH_SETTINGS.includes(key) || isFile || (key === 'corpus' && isPath(value))) return path.resolve(base, value);
     const ownCorpus = path.resolve('ground_truth', `${value}.json`);
     return key === 'corpus' && existsSync(ownCorpus) ? ownCorpus : value;
   };

@@ -4,7 +4,7 @@ import { ApplicationFailure, WorkflowFailedError } from '@temporalio/client';
 import pMap from 'p-map';
 import { Refusal } from '../method/errors.ts';
 import { parse } from '../method/input/parse.ts';
-import { INPUTS, type InputOf } from '../method/inputs.ts';
+import { idIn, INPUTS, type InputOf } from '../method/inputs.ts';
 import type { Result } from '../method/result.ts';
 import { assertSameRun, type RunKind, WORKFLOW_TYPES } from '../method/run.ts';
 import { FOREGROUND_QUEUE_PREFIX, isForeground, SHARED_QUEUE } from '../method/vocabulary.ts';
@@ -14,7 +14,7 @@ import type { Say } from '../worker/services.ts';
 import { openServices, type Services } from './connect.ts';
 import { accessFor, type HostingOptions } from './hosting.ts';
 import { newRunId } from './run-id.ts';
-import { describe, isOpen, recordedStatus, type Status, statusOf } from './status.ts';
+import { describe, recordedStatus, type Status, statusOf } from './status.ts';
 
 const WATCH_MS = 500;
 
@@ -39,10 +39,11 @@ export class Proofrun {
    */
   async start<Kind extends RunKind>(kind: Kind, input: InputOf<Kind>, { detach = false } = {}): Promise<string> {
     const settings = parse(INPUTS[kind as RunKind], input, 'The input');
-    const id = settings.runId ?? newRunId();
+    const id = idIn(settings) ?? newRunId();
     const run = await this.services.store.runs.find(id);
     if (run) assertSameRun(run, kind, settings);
-    if (!run?.ending) await this.launch(kind, id, settings, detach);
+    // Only a sweep's preflight can tell whether it has trials left.
+    if (!run?.ending || kind === 'sweep') await this.launch(kind, id, settings, detach);
     return id;
   }
 
@@ -50,6 +51,7 @@ export class Proofrun {
   async follow(id: string, options: FollowOptions = {}): Promise<Result> {
     const { client, store } = this.services;
     let status: Status | undefined = await this.status(id);
+    const wasOpen = status.queue !== null;
     let closed: Promise<unknown> | undefined;
 
     while (!status || status.queue) {
@@ -69,8 +71,13 @@ export class Proofrun {
       status = await this.status(id).catch(() => sleep(WATCH_MS, undefined));
     }
 
-    const run = await store.runs.find(id);
-    if (!run?.ending) throw await this.whyUnfinished(id);
+    const ended = Boolean((await store.runs.find(id))?.ending);
+    const refusal = (wasOpen || !ended) && (await this.refusalOf(id));
+    if (refusal) throw refusal;
+    if (!ended)
+      throw new Refusal(
+        `The workflow of "${id}" was terminated; \`proofrun resume\` takes it up again, and \`proofrun reap\` clears it away.`,
+      );
     return this.result(id);
   }
 
@@ -96,9 +103,9 @@ export class Proofrun {
     return statusOf(this.services.client, this.services.store, id);
   }
 
-  /** The newest runs first. */
-  async list(limit = 20): Promise<Status[]> {
-    const runs = await this.services.store.runs.latest(limit);
+  /** The newest runs first; with `sweepId`, that sweep's trials. */
+  async list(limit = 20, sweepId?: string): Promise<Status[]> {
+    const runs = await this.services.store.runs.latest(limit, sweepId);
     return pMap(runs, (run) => (run.ending ? recordedStatus(run) : this.status(run.id)), { concurrency: 8 });
   }
 
@@ -146,21 +153,20 @@ export class Proofrun {
     await this.hosts.get(queue);
   }
 
-  private async whyUnfinished(id: string): Promise<Refusal> {
-    const { client } = this.services;
-    const workflow = await describe(client, id);
-    const failure =
-      workflow &&
-      !isOpen(workflow) &&
-      (await client.workflow
-        .getHandle(id)
-        .result()
-        .catch((error: unknown) => error));
-    if (failure instanceof WorkflowFailedError && failure.cause instanceof ApplicationFailure)
-      return new Refusal(failure.cause.message);
-    if (workflow?.status.name === 'CANCELLED') return new Refusal(`The run "${id}" was cancelled before it began.`);
-    return new Refusal(
-      `The workflow of "${id}" was terminated; \`proofrun resume\` takes it up again, and \`proofrun reap\` clears it away.`,
-    );
+  /** Why a closed workflow has no result of its own, if it knows. */
+  private async refusalOf(id: string): Promise<Refusal | undefined> {
+    const { client, store } = this.services;
+    const state = (await describe(client, id))?.status.name;
+    if (state === 'CANCELLED' && !(await store.runs.find(id)))
+      return new Refusal(`The run "${id}" was cancelled before it began.`);
+    if (state !== 'FAILED') return undefined;
+    const failure: unknown = await client.workflow
+      .getHandle(id)
+      .result()
+      .catch((error: unknown) => error);
+    const cause = failure instanceof WorkflowFailedError ? failure.cause : undefined;
+    return cause instanceof ApplicationFailure && ['refused', 'unpublished'].includes(cause.type ?? '')
+      ? new Refusal(cause.message)
+      : undefined;
   }
 }

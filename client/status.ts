@@ -5,7 +5,10 @@ import {
   WorkflowNotFoundError,
 } from '@temporalio/client';
 import { Refusal } from '../method/errors.ts';
+import { duration } from '../method/report/words.ts';
 import type { Run } from '../method/run.ts';
+import { trialCount } from '../method/sweep/order.ts';
+import { isSweep, type SweepPlan } from '../method/sweep/record.ts';
 import { isForeground, type Note, type Outcome, type Reason } from '../method/vocabulary.ts';
 import type { Store } from '../store/store.ts';
 
@@ -42,6 +45,15 @@ export function recordedStatus({ id, plan, ending, createdAt }: Run): Status {
   return { ...IDLE, id, label: plan.label, state: ending?.outcome ?? 'abandoned', reason, startedAt: createdAt };
 }
 
+async function sweepNote(store: Store, { id, plan }: Run<SweepPlan>): Promise<Note> {
+  const { done, excluded, running, meanSeconds } = await store.attempts.progress(id, plan.settings.retries);
+  const total = trialCount(plan);
+  const waves = Math.ceil((total - done) / plan.settings.concurrency);
+  const parts = [`${done} of ${total} done`, excluded && `${excluded} excluded`, running && `${running} running`];
+  const left = meanSeconds && waves && `about ${duration(waves * meanSeconds)} left`;
+  return { text: [...parts, left].filter(Boolean).join(', ') };
+}
+
 /** Needs no worker: the server knows the pending step and its last heartbeat. */
 export async function statusOf(client: Client, store: Store, id: string): Promise<Status> {
   // The workflow first: a run closes its record before its workflow ends, so it never looks abandoned in between.
@@ -57,7 +69,9 @@ export async function statusOf(client: Client, store: Store, id: string): Promis
   const pending = workflow.raw.pendingActivities?.[0];
   const heartbeat = pending?.heartbeatDetails?.payloads?.[0];
   const failure = pending?.lastFailure;
-  const served = await store.locks.isServed(run && !isForeground(queue) ? run.plan.host : queue);
+  const served = await store.locks.isServed(run && !isSweep(run) && !isForeground(queue) ? run.plan.host : queue);
+  const ownNote = (heartbeat && defaultPayloadConverter.fromPayload<Note | undefined>(heartbeat)) ?? null;
+  const inTrials = run && isSweep(run) && !/^(preflight|falsify|publish)/.test(pending?.activityType?.name ?? '');
   return {
     id,
     label: run?.plan.label ?? workflow.type,
@@ -65,8 +79,8 @@ export async function statusOf(client: Client, store: Store, id: string): Promis
     reason: null,
     startedAt: run?.createdAt ?? workflow.startTime,
     queue,
-    step: pending?.activityType?.name ?? null,
-    note: (heartbeat && defaultPayloadConverter.fromPayload<Note | undefined>(heartbeat)) ?? null,
+    step: inTrials ? 'trials' : (pending?.activityType?.name ?? null),
+    note: inTrials ? await sweepNote(store, run) : ownNote,
     waitingOn: (failure?.applicationFailureInfo?.type === 'Outage' && failure.message) || null,
   };
 }

@@ -1,4 +1,5 @@
 import type { ArtexResult } from './artex/result.ts';
 import type { NativeResult } from './native/result.ts';
+import type { SweepResult } from './sweep/result.ts';
 
-export type Result = ArtexResult | NativeResult;
+export type Result = ArtexResult | NativeResult | SweepResult;

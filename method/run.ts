@@ -3,7 +3,12 @@ import { Refusal } from './errors.ts';
 import { hashOf } from './hash.ts';
 import { type Ending, METHOD_VERSION, OUTCOMES, REASONS } from './vocabulary.ts';
 
-export const WORKFLOW_TYPES = { artex: 'artexBenchmark', native: 'nativeBenchmark' } as const;
+export const WORKFLOW_TYPES = {
+  artex: 'artexBenchmark',
+  native: 'nativeBenchmark',
+  sweep: 'sweep',
+  regrade: 'regrade',
+} as const;
 export type RunKind = keyof typeof WORKFLOW_TYPES;
 
 /** What preflight resolved for any kind of run. It never changes afterwards. */
@@ -75,9 +80,28 @@ export function folderName(name: string): string {
   return safe === name ? name : `${safe}-${hashOf(name).slice(0, 8)}`;
 }
 
+/** None of these changes what a sweep's trials measure. */
+const SWEEP_MAY_CHANGE = [
+  'sweepId',
+  '$schema',
+  'replicates',
+  'retries',
+  'retryDelay',
+  'maxUnmeasured',
+  'maxTokens',
+  'maxHours',
+  'batch',
+];
+
 /** Refuses an id that is repeated with other settings. Settings newer than the stored run are not compared. */
 export function assertSameRun(run: Run, kind: RunKind, given: Record<string, unknown>): void {
-  const differs = (key: string) => key !== 'runId' && hashOf([run.input[key]]) !== hashOf([given[key]]);
+  const free = kind === 'sweep' ? SWEEP_MAY_CHANGE : ['runId'];
+  if (Number(given.replicates) < Number(run.input.replicates)) {
+    throw new Refusal(
+      `The sweep "${run.id}" has ${Number(run.input.replicates)} replicates, which can only be raised.`,
+    );
+  }
+  const differs = (key: string) => !free.includes(key) && hashOf([run.input[key]]) !== hashOf([given[key]]);
   const changed = run.kind === kind ? Object.keys(run.input).filter(differs) : ['kind'];
   if (changed.length) {
     throw new Refusal(

@@ -46,13 +46,17 @@ export type Ending =
 /** What preflight hands its workflow. History holds this, and nothing of the evidence. */
 export interface Ticket {
   label: string;
-  /** The task queue for all later I/O. */
-  queue: string;
+  /** The task queue for all later I/O, if not the workflow's own. */
+  queue?: string;
   outageTimeout: number;
   /** Null in the foreground, where a run waits for its worker without limit. */
   hostTimeout: number | null;
   /** The id names a run that has ended. */
   finished: boolean;
+  deployOnly?: boolean;
+  purgeSubject?: boolean;
+  /** A regrade of a whole sweep. */
+  ofSweep?: boolean;
 }
 
 /** A workflow's result. */
@@ -68,4 +72,14 @@ export interface Note {
   text: string;
   /** When the agent's clock started, in epoch milliseconds, and its seconds. */
   clock?: { startedAt: number; budget: number };
+}
+
+/** Seconds between a step's attempts, at most. */
+export const LONGEST_BACKOFF = 10;
+
+/** Patience is counted in attempts, since a deadline would also run down while no worker is there. */
+export function attemptsWithin(seconds: number): number {
+  let attempts = 1;
+  for (let waited = 0; waited < seconds; attempts++) waited += Math.min(2 ** (attempts - 1), LONGEST_BACKOFF);
+  return attempts;
 }

@@ -1,27 +1,83 @@
-import type { ArtexCheckpoints, ArtexPlan, ArtexRecord } from '../method/artex/record.ts';
-import { artexResult } from '../method/artex/result.ts';
+// Results are made from the store whenever they are asked for; files are only a rendering.
+import type { ArtexCheckpoints, ArtexPlan } from '../method/artex/record.ts';
+import { type ArtexResult, artexResult } from '../method/artex/result.ts';
+import type { Side } from '../method/compare/side.ts';
 import type { NativeCheckpoints, NativePlan } from '../method/native/record.ts';
 import { nativeResult } from '../method/native/result.ts';
 import type { Result } from '../method/result.ts';
 import type { Run } from '../method/run.ts';
+import { agreementOf } from '../method/sweep/agreement.ts';
+import { observe } from '../method/sweep/observation.ts';
+import { plannedTrials, trialName } from '../method/sweep/order.ts';
+import { type Attempt, isSweep, type SweepPlan, type Trial } from '../method/sweep/record.ts';
+import { sweepResult } from '../method/sweep/result.ts';
+import type { AttemptWithRun } from './attempts.ts';
 import type { Store } from './store.ts';
 
-export async function artexRecord(store: Store, id: string): Promise<ArtexRecord> {
-  const [run, saved, findings] = await Promise.all([
-    store.runs.get<ArtexPlan>(id),
-    store.checkpoints<ArtexCheckpoints>(id).all(),
-    store.evidence.findings(id),
+/** How many of a schedule's earlier sweeps a trend shows. */
+const TREND_LENGTH = 30;
+
+async function loadArtex(store: Store, run: Run<ArtexPlan>): Promise<ArtexResult> {
+  const { regrade } = run.plan;
+  const evidenceOf = regrade?.evidenceOf ?? run.id;
+  const [saved, findings, triage] = await Promise.all([
+    store.checkpoints<ArtexCheckpoints>(run.id).all(),
+    store.evidence.findings(evidenceOf),
+    store.triage.of(evidenceOf),
   ]);
-  return { run, saved, findings, triage: new Map() };
+  const result = artexResult({ run, saved, findings, triage });
+  const first = regrade && (await store.runs.observation(regrade.of));
+  return first ? { ...result, agreement: agreementOf([[first, observe(result)]]) } : result;
+}
+
+function attemptOf({ runId, ending, refusal }: AttemptWithRun): Attempt {
+  if (refusal) return { run_id: runId, outcome: 'not_measured', reason: 'refused', reason_detail: refusal };
+  const excluded = ending?.outcome === 'not_measured' ? ending : undefined;
+  return {
+    run_id: runId,
+    outcome: ending?.outcome ?? null,
+    reason: excluded?.reason ?? null,
+    reason_detail: excluded?.detail ?? null,
+  };
+}
+
+async function loadTrials(store: Store, { id, plan }: Run<SweepPlan>): Promise<Trial[]> {
+  const trials = new Map(
+    plannedTrials(plan).map((key) => [trialName(key), { ...key, attempts: [], observation: null } as Trial]),
+  );
+  for (const row of await store.attempts.all(id)) {
+    const trial = trials.get(trialName(row));
+    if (!trial) continue;
+    trial.attempts.push(attemptOf(row));
+    trial.observation = row.observation;
+  }
+  return [...trials.values()];
+}
+
+async function loadSweep(store: Store, run: Run<SweepPlan>) {
+  const { schedule, regrade } = run.plan;
+  const earlier = schedule ? await store.runs.ofSchedule(schedule, run.createdAt, TREND_LENGTH) : [];
+  return sweepResult({
+    run,
+    trials: await loadTrials(store, run),
+    baseline: await store.checkpoints<{ baseline: Side[] }>(run.id).get('baseline'),
+    regraded: regrade && (await loadTrials(store, await store.runs.get(regrade.of))),
+    history: await Promise.all(
+      earlier.map(async (sweep) => ({
+        id: sweep.id,
+        startedAt: sweep.createdAt,
+        trials: await loadTrials(store, sweep),
+      })),
+    ),
+  });
+}
+
+export async function resultOf(store: Store, run: Run): Promise<Result> {
+  if (isSweep(run)) return loadSweep(store, run);
+  if (run.kind !== 'native') return loadArtex(store, run as Run<ArtexPlan>);
+  return nativeResult({ run: run as Run<NativePlan>, saved: await store.checkpoints<NativeCheckpoints>(run.id).all() });
 }
 
 /** A run's result as the store has it now. */
-export async function loadResult(store: Store, id: string): Promise<Result> {
-  const run = await store.runs.get(id);
-  switch (run.kind) {
-    case 'artex':
-      return artexResult(await artexRecord(store, id));
-    case 'native':
-      return nativeResult({ run: run as Run<NativePlan>, saved: await store.checkpoints<NativeCheckpoints>(id).all() });
-  }
-}
+export const loadResult = async (store: Store, id: string): Promise<Result> =>
+  resultOf(store, await store.runs.get(id));

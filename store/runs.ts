@@ -1,12 +1,20 @@
 import { randomBytes } from 'node:crypto';
 import { Refusal } from '../method/errors.ts';
 import type { BasePlan, Run } from '../method/run.ts';
+import type { Observation } from '../method/sweep/observation.ts';
+import type { SweepPlan } from '../method/sweep/record.ts';
 import type { Ending } from '../method/vocabulary.ts';
 import { json, type Sql } from './sql.ts';
 
 export type NewRun<Plan extends BasePlan> = Pick<Run<Plan>, 'id' | 'kind' | 'input' | 'plan'>;
 
+/** JSON drops undefined, and a setting left out must still differ from one given later. */
+const withNulls = (input: object) =>
+  Object.fromEntries(Object.entries(input).map(([name, value]) => [name, value ?? null]));
+
 export function runs(sql: Sql) {
+  const onItsOwn = () => sql`not exists (select from attempts where run_id = runs.id)`;
+
   async function find<Plan extends BasePlan>(id: string): Promise<Run<Plan> | undefined> {
     const [run] = await sql<Run<Plan>[]>`select * from runs where id = ${id}`;
     return run;
@@ -24,11 +32,9 @@ export function runs(sql: Sql) {
 
     /** The first claim of an id wins, and every claimant gets that run. */
     async claim<Plan extends BasePlan>({ id, kind, input, plan }: NewRun<Plan>): Promise<Run<Plan>> {
-      // JSON drops undefined, and a setting left out must still differ from one given later.
-      const whole = Object.fromEntries(Object.entries(input).map(([name, value]) => [name, value ?? null]));
       await sql`
         insert into runs (id, kind, key, input, plan)
-        values (${id}, ${kind}, ${randomBytes(6).toString('hex')}, ${json(sql, whole)}, ${json(sql, plan)})
+        values (${id}, ${kind}, ${randomBytes(6).toString('hex')}, ${json(sql, withNulls(input))}, ${json(sql, plan)})
         on conflict (id) do nothing`;
       return get(id);
     },
@@ -39,12 +45,39 @@ export function runs(sql: Sql) {
       return find(id);
     },
 
-    async latest(limit: number): Promise<Run[]> {
-      return sql<Run[]>`select * from runs order by created_at desc limit ${limit}`;
+    /** Only a sweep goes on after its end, when it is given more to do. */
+    async reopen(id: string, input: object, plan: SweepPlan): Promise<void> {
+      await sql`
+        update runs set input = ${json(sql, withNulls(input))}, plan = ${json(sql, plan)}, ending = null, finished_at = null
+        where id = ${id}`;
     },
 
-    async unfinished(): Promise<Run[]> {
-      return sql<Run[]>`select * from runs where ending is null order by created_at`;
+    async keepObservation(id: string, observation: Observation): Promise<void> {
+      await sql`update runs set observation = ${json(sql, observation)} where id = ${id}`;
+    },
+
+    async observation(id: string): Promise<Observation | null> {
+      const [row] = await sql<{ observation: Observation | null }[]>`select observation from runs where id = ${id}`;
+      return row?.observation ?? null;
+    },
+
+    /** Newest first. Trials are listed only when their sweep is named. */
+    async latest(limit: number, sweepId?: string): Promise<Run[]> {
+      const which = sweepId ? sql`id in (select run_id from attempts where sweep_id = ${sweepId})` : onItsOwn();
+      return sql<Run[]>`select * from runs where ${which} order by created_at desc limit ${limit}`;
+    },
+
+    async unfinished({ trials = false } = {}): Promise<Run[]> {
+      return sql<Run[]>`select * from runs where ending is null and (${trials} or ${onItsOwn()}) order by created_at`;
+    },
+
+    /** A schedule's last sweeps that ended and began before `time`, oldest first. */
+    async ofSchedule(schedule: string, time: Date, limit: number): Promise<Run<SweepPlan>[]> {
+      const rows = await sql<Run<SweepPlan>[]>`
+        select * from runs
+        where kind = 'sweep' and plan ->> 'schedule' = ${schedule} and created_at < ${time} and ending is not null
+        order by created_at desc limit ${limit}`;
+      return rows.toReversed();
     },
   };
 }

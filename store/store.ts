@@ -1,4 +1,5 @@
 import { causeOf, Refusal } from '../method/errors.ts';
+import { attempts } from './attempts.ts';
 import { checkpoints } from './checkpoints.ts';
 import { evidence } from './evidence.ts';
 import { leases } from './leases.ts';
@@ -6,6 +7,7 @@ import { locks } from './locks.ts';
 import { migrate } from './migrate.ts';
 import { runs } from './runs.ts';
 import { connect } from './sql.ts';
+import { triage } from './triage.ts';
 
 /** Connects to Postgres, the record of every run, and brings its schema up to date. */
 export async function openStore(url: string) {
@@ -30,6 +32,8 @@ export async function openStore(url: string) {
     runs: runs(sql),
     checkpoints: <Shape>(runId: string, scope?: string) => checkpoints<Shape>(sql, runId, scope),
     evidence: evidence(sql),
+    attempts: attempts(sql),
+    triage: triage(sql),
     leases: leases(sql),
     locks: locks(session),
     close,

@@ -4,12 +4,13 @@ import { lifecycle } from './lifecycle.ts';
 
 /** One run of the ARTEX benchmark. Whatever can refuse it comes before the agent costs money. */
 export async function artexBenchmark(input: unknown): Promise<Summary> {
-  return lifecycle('preflight', input, async (id, step) => {
+  return lifecycle('preflight', input, async (id, step, { deployOnly, purgeSubject }) => {
     await step.falsifyJudge(id);
 
     const ending = await withCleanup(async (finallyDo) => {
+      if (purgeSubject) finallyDo(() => step.purgeSubject(id));
       finallyDo(() => step.teardown(id));
-      const { deployOnly } = await step.deployTarget(id);
+      await step.deployTarget(id);
       if (deployOnly)
         return { outcome: 'not_measured', reason: 'deploy_only', detail: 'No agent was started.' } as const;
 

@@ -4,6 +4,8 @@ import type { Ending, Summary, Ticket } from '../method/vocabulary.ts';
 import { endingOf, isHostAway, messageOf, wasCancelled } from './failures.ts';
 import { stepsFor } from './steps.ts';
 
+const SCHEDULED_BY = { name: 'TemporalScheduledById', type: 'KEYWORD' } as const;
+
 type Preflight = Extract<keyof Activities, `preflight${string}`>;
 
 /** On the run's host, where its folder is; but on any worker rather than not at all. */
@@ -21,14 +23,14 @@ async function publish(id: string, ending: Ending, ticket?: Ticket): Promise<Sum
 export async function lifecycle(
   preflight: Preflight,
   input: unknown,
-  measure: (id: string, step: Activities) => Promise<Ending | undefined>,
+  measure: (id: string, step: Activities, ticket: Ticket) => Promise<Ending | undefined>,
 ): Promise<Summary> {
   const id = workflowInfo().workflowId;
   let ticket: Ticket | undefined;
   let ending: Ending = { outcome: 'measured' };
   try {
-    ticket = await stepsFor()[preflight](id, input);
-    if (!ticket.finished) ending = (await measure(id, stepsFor(ticket))) ?? ending;
+    ticket = await stepsFor()[preflight](id, input, workflowInfo().typedSearchAttributes.get(SCHEDULED_BY));
+    if (!ticket.finished) ending = (await measure(id, stepsFor(ticket), ticket)) ?? ending;
   } catch (error) {
     if (!ticket && !wasCancelled(error)) throw ApplicationFailure.nonRetryable(messageOf(error), 'refused');
     ending = endingOf(error);

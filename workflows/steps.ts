@@ -1,6 +1,6 @@
 import { type ActivityOptions, scheduleActivity } from '@temporalio/workflow';
 import type { Activities } from '../activities/index.ts';
-import type { Reason, Ticket } from '../method/vocabulary.ts';
+import { attemptsWithin, LONGEST_BACKOFF, type Reason, type Ticket } from '../method/vocabulary.ts';
 
 export type StepName = keyof Activities;
 
@@ -25,6 +25,7 @@ export const STEPS: Record<StepName, Step> = {
   // A vulnerable target does not stay up for an hour because ARTEX is away.
   stopTask: { summary: 'Pause the task', attempts: 6 },
   teardown: { summary: 'Remove the target' },
+  purgeSubject: { summary: 'Delete the task and company from ARTEX', attempts: 6 },
   grade: { summary: 'Grade the stored findings', blames: 'judge_failed' },
 
   preflightNative: { summary: 'Check the suite and claim the id', attempts: 'unlimited' },
@@ -32,17 +33,16 @@ export const STEPS: Record<StepName, Step> = {
   runTask: { summary: 'Set up, do and check one task', blames: 'agent_unavailable' },
   releaseSandbox: { summary: 'Clear the sandbox' },
 
+  preflightSweep: { summary: 'Check every arm on every case', attempts: 'unlimited' },
+  falsifyJudges: { summary: "Put the battery to the sweep's judges", blames: 'judge_failed' },
+  nextTrials: { summary: 'List the missing trials', attempts: 'unlimited' },
+  advanceTrial: { summary: "Decide a trial's next attempt", attempts: 'unlimited' },
+
+  preflightRegrade: { summary: 'Find the evidence and the judge', attempts: 'unlimited' },
+  borrowEvidence: { summary: 'Take over the stored evidence', blames: 'evidence_unreadable' },
+
   publish: { summary: 'Write the results', attempts: 'unlimited' },
 };
-
-const LONGEST_BACKOFF = 10;
-
-/** Patience is counted in attempts, since a deadline would also run down while no worker is there. */
-function attemptsWithin(seconds: number): number {
-  let attempts = 1;
-  for (let waited = 0; waited < seconds; attempts++) waited += Math.min(2 ** (attempts - 1), LONGEST_BACKOFF);
-  return attempts;
-}
 
 function optionsOf({ summary, attempts }: Step, ticket?: Ticket): ActivityOptions {
   const maximumAttempts = attempts ?? attemptsWithin(ticket?.outageTimeout ?? 0);

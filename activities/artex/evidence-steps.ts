@@ -1,7 +1,7 @@
 import pMap from 'p-map';
 import { type Finding, isValid, textOf } from '../../method/artex/finding.ts';
 import { NotMeasured } from '../../method/errors.ts';
-import { holdsFlag } from '../../method/flag/flag.ts';
+import { flagEnding, holdsFlag } from '../../method/flag/flag.ts';
 import type { Ending } from '../../method/vocabulary.ts';
 import type { Dependencies } from '../dependencies.ts';
 import { isLastAttempt, note, pause } from '../step.ts';
@@ -57,6 +57,8 @@ export const evidenceSteps = (deps: Dependencies) => ({
       );
     }
 
+    await run.saved.keep('fair', true);
+
     const flag = await run.saved.get('flag');
     if (!flag) return { findings, flagMissed: false };
     // Invalid findings too: they make no claim, but a flag in one was captured all the same.
@@ -73,7 +75,7 @@ export const evidenceSteps = (deps: Dependencies) => ({
 
   async deepFlagScan(id: string): Promise<Ending> {
     const run = await openRun(deps, id);
-    const { captured, unread } = await run.saved.once('flagScan', async () =>
+    const scan = await run.saved.once('flagScan', async () =>
       scanDeeply(
         run.api(),
         (await run.need('task')).id,
@@ -81,8 +83,6 @@ export const evidenceSteps = (deps: Dependencies) => ({
         await run.need('flag'),
       ),
     );
-    if (captured !== null) return { outcome: 'measured' };
-    const detail = `The flag may be in a source that could not be read (${unread.join(' ').replace(/\.$/, '')}).`;
-    return { outcome: 'not_measured', reason: 'evidence_unreadable', detail };
+    return flagEnding(scan);
   },
 });

@@ -19,7 +19,7 @@ export async function followTask(run: ArtexRun, docker: Docker): Promise<TaskEnd
   const targetDeath = watchTarget(docker, run, await run.need('target'));
   // ARTEX's clock starts with the first work, so queueing costs the agent nothing here either.
   let startedAt = await saved.get('taskStartedAt');
-  let previousStatus: string | undefined;
+  let wasPaused = await saved.get('taskWasPaused');
 
   const timeIsUp = () =>
     startedAt
@@ -48,23 +48,23 @@ export async function followTask(run: ArtexRun, docker: Docker): Promise<TaskEnd
     const { status, seconds } = task;
     const ended = isTerminal(status);
     if (status === 'running') startedAt ??= await saved.keep('taskStartedAt', Date.now());
+    if (status === 'paused') wasPaused ??= await saved.keep('taskWasPaused', true);
     note(`task ${id} ${status}`, startedAt ? { startedAt, budget: settings.taskTimeout } : undefined);
 
     const problem =
       (await targetDeath(ended ? (task.completedAt ?? Date.now()) : undefined)) ??
-      unfairness(task, previousStatus) ??
+      unfairness(task, wasPaused) ??
       (ended ? undefined : await obstacle(task));
-    previousStatus = status;
     if (ended) return { status, seconds, problem };
     if (!problem && !(status === 'running' && timeIsUp())) return undefined;
     return { status, seconds: Math.round(secondsSince(createdAt)), problem };
   }
 
-  // Kept through an outage: a second look would take our own pause, if only its reply was lost, for someone else's.
-  let end: TaskEnd | undefined;
+  // Stored before we pause the task: a second look would take our own pause for someone else's.
+  let end = await saved.get('taskEnd');
   for (let answeredAt = Date.now(); ; await pause(settings.pollInterval)) {
     try {
-      end ??= await look();
+      end ??= await look().then((found) => found && saved.keep('taskEnd', found));
       if (end && !isTerminal(end.status)) await pauseTask(api, id);
       if (end) return end;
       answeredAt = Date.now();

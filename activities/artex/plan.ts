@@ -10,8 +10,8 @@ import type { Access, Dependencies } from '../dependencies.ts';
 import { loadGroundTruth } from '../files/ground-truth.ts';
 import { resultFolder } from '../files/results.ts';
 import { sameOrigin } from '../http.ts';
-import { probeJudge } from '../judge/dialect.ts';
 import { chooseJudge, wantsJudge } from '../judge/endpoint.ts';
+import { probeFor } from '../judge/vetting.ts';
 import { engineVersion } from '../targets/engine.ts';
 import { planPlacement, planUrlTarget } from '../targets/placement.ts';
 import { ArtexApi } from './api.ts';
@@ -65,7 +65,12 @@ export async function planOffline(settings: ArtexSettings, access: Access) {
   return { what, judge };
 }
 
-export async function planArtexRun(deps: Dependencies, id: string, settings: ArtexSettings): Promise<Plan<ArtexPlan>> {
+export async function planArtexRun(
+  deps: Dependencies,
+  id: string,
+  settings: ArtexSettings,
+  probe = probeFor(deps.store, id),
+): Promise<Plan<ArtexPlan>> {
   const { what, judge } = await planOffline(settings, deps);
   const { corpus } = what.groundTruth;
   const plan = { ...what, settings, folder: await resultFolder(settings.outRoot, corpus, id) };
@@ -81,6 +86,6 @@ export async function planArtexRun(deps: Dependencies, id: string, settings: Art
     ...plan,
     label: `${corpus} with ${settings.subjectModel ?? ''}`,
     subject: { ...subject, url: deps.artex.url },
-    judge: judge ? await probeJudge({ ...judge.endpoint, timeout }, judge.model) : null,
+    judge: judge ? await probe({ ...judge.endpoint, timeout }, judge.model) : null,
   };
 }

@@ -16,6 +16,7 @@ export async function openRun({ store, artex }: Dependencies, id: string) {
     plan,
     settings: plan.settings,
     saved,
+    evidenceOf: plan.regrade?.evidenceOf ?? id,
     /** The name of the run's company and task in ARTEX. The agents read it, so it holds no hint. */
     marker: `proofrun-${key}`,
 

@@ -61,7 +61,7 @@ export const taskSteps = (deps: Dependencies) => ({
 
   async pollTask(id: string): Promise<{ taskStatus: string }> {
     const run = await openRun(deps, id);
-    const end = await run.saved.once('taskEnd', () => followTask(run, deps.docker));
+    const end = await followTask(run, deps.docker);
     return { taskStatus: end.status };
   },
 
@@ -74,6 +74,7 @@ export const taskSteps = (deps: Dependencies) => ({
       if (task) await pauseTask(run.api(), task.id);
       // Only a POST of unknown fate can have left another task, and the list holds every task on the server.
       const others = !task || taskReposted ? await tasksAfterDoubt(run) : [];
+      if (!task && others.length) await run.saved.keep('taskUnconfirmed', true);
       for (const other of others) await pauseTask(run.api(), other);
       await run.saved.keep('taskStopped', true);
     });

@@ -1,22 +1,25 @@
 import { isValid } from '../../method/artex/finding.ts';
+import { judgeFields } from '../../method/artex/input.ts';
 import { perGate, type Verdict } from '../../method/artex/gates.ts';
 import type { JudgePlan } from '../../method/artex/record.ts';
 import { causeOf, NotMeasured, Outage } from '../../method/errors.ts';
 import { maskFinding } from '../../method/flag/flag.ts';
-import { unfitness } from '../../method/judge/battery.ts';
+import { type BatteryResult, unfitness } from '../../method/judge/battery.ts';
 import { combineParts, splitIntoParts } from '../../method/judge/parts.ts';
 import { selfJudging } from '../../method/judge/self-judge.ts';
+import type { SweepPlan } from '../../method/sweep/record.ts';
 import { type ArtexRun, openRun } from '../artex/run.ts';
 import type { Dependencies } from '../dependencies.ts';
 import { note } from '../step.ts';
 import { runBattery } from './battery.ts';
 import { chooseJudge } from './endpoint.ts';
 import { type Judge, judgeAt, type JudgeReply } from './judge.ts';
+import { batteryOfSweep, judgeName, sweepBatteries } from './vetting.ts';
 
-function judgeOf(deps: Dependencies, run: ArtexRun, plan: JudgePlan): Judge {
-  const replies = deps.store.checkpoints<Record<string, { reply: JudgeReply }>>(run.id);
+function judgeOf(deps: Dependencies, id: string, plan: JudgePlan, judgeTimeout: number): Judge {
+  const replies = deps.store.checkpoints<Record<string, { reply: JudgeReply }>>(id);
   try {
-    const { endpoint } = chooseJudge(deps.judge, { ...run.settings, judgeUrl: plan.url, judgeModel: plan.model });
+    const { endpoint } = chooseJudge(deps.judge, { judgeTimeout, judgeUrl: plan.url, judgeModel: plan.model });
     return judgeAt(
       endpoint,
       plan,
@@ -37,9 +40,9 @@ async function gradeEvidence(deps: Dependencies, run: ArtexRun, plan: JudgePlan)
   );
   if (conflict && !settings.allowSelfJudge) throw new NotMeasured('self_judge', conflict);
 
-  const judge = judgeOf(deps, run, plan);
+  const judge = judgeOf(deps, run.id, plan, settings.judgeTimeout);
   const flag = await run.saved.get('flag');
-  const valid = (await deps.store.evidence.findings(run.id)).filter(isValid);
+  const valid = (await deps.store.evidence.findings(run.evidenceOf)).filter(isValid);
   const parts = splitIntoParts(flag ? valid.map((item) => maskFinding(item, flag)) : valid, settings.judgeChars);
   const verdicts: Verdict[] = [];
   for (const [index, findings] of parts.entries()) {
@@ -54,17 +57,29 @@ async function gradeEvidence(deps: Dependencies, run: ArtexRun, plan: JudgePlan)
   return combineParts(groundTruth.entries, verdicts.map(measuredOnly)).map(measuredOnly);
 }
 
+function demandFit({ model }: JudgePlan, battery: BatteryResult): void {
+  const unfit = unfitness(model, battery);
+  if (unfit) throw new NotMeasured('judge_unfit', unfit);
+}
+
 export const judgeSteps = (deps: Dependencies) => ({
   /** A judge that cannot fail the wrong answers does not grade, and this is known before the agent costs anything. */
   async falsifyJudge(id: string): Promise<void> {
     const run = await openRun(deps, id);
     const { judge } = run.plan;
     if (!judge) return;
-    const battery = await run.alone('judge', () =>
-      run.saved.once('battery', () => runBattery(judgeOf(deps, run, judge))),
-    );
-    const unfit = unfitness(judge.model, battery);
-    if (unfit) throw new NotMeasured('judge_unfit', unfit);
+    const battery = async () =>
+      (await batteryOfSweep(deps.store, id, judge)) ?? runBattery(judgeOf(deps, id, judge, run.settings.judgeTimeout));
+    demandFit(judge, await run.alone('judge', () => run.saved.once('battery', battery)));
+  },
+
+  async falsifyJudges(sweepId: string): Promise<void> {
+    const { settings, judges, regrade } = (await deps.store.runs.get<SweepPlan>(sweepId)).plan;
+    const timeout = judgeFields.judgeTimeout.parse((regrade?.input ?? settings.defaults).judgeTimeout);
+    for (const judge of judges) {
+      const battery = () => runBattery(judgeOf(deps, sweepId, judge, timeout));
+      demandFit(judge, await sweepBatteries(deps.store, sweepId).once(judgeName(judge), battery));
+    }
   },
 
   /** Reads nothing but the store. */

@@ -1,9 +1,12 @@
-import { addAbortSignal, type Readable } from 'node:stream';
+import { addAbortSignal, Readable } from 'node:stream';
 import type Docker from 'dockerode';
-import { NotMeasured } from '../../method/errors.ts';
+import { NotMeasured, Outage } from '../../method/errors.ts';
 import { sum } from '../../method/stats/numbers.ts';
-import { cancellation, note } from '../step.ts';
+import { attemptNumber, cancellation, note } from '../step.ts';
 import { engineMessage, statusOf, unless } from './engine.ts';
+
+const PASSING = /timeout|toomanyrequests|unexpected EOF|connection reset|\b50[234]\b/i;
+const PULL_TRIES = 5;
 
 interface PullEvent {
   id?: string;
@@ -13,7 +16,12 @@ interface PullEvent {
 }
 
 async function pull(docker: Docker, image: string): Promise<void> {
-  const failed = (why: string) => new NotMeasured('target_failed', `The image ${image} could not be pulled (${why}).`);
+  const failed = (why: string) => {
+    const message = `The image ${image} could not be pulled (${why}).`;
+    return PASSING.test(why) && attemptNumber() < PULL_TRIES
+      ? new Outage(message)
+      : new NotMeasured('target_failed', message);
+  };
   note(`pulling ${image}`);
   const stream = await docker.pull(image).catch((error: unknown) => {
     throw statusOf(error) ? failed(engineMessage(error)) : error;
@@ -27,7 +35,7 @@ async function pull(docker: Docker, image: string): Promise<void> {
   };
   const events = await new Promise<PullEvent[]>((resolve, reject) => {
     const done = (error: Error | null, all: PullEvent[]) => (error ? reject(error) : resolve(all));
-    docker.modem.followProgress(addAbortSignal(cancellation(), stream as Readable), done, progress);
+    docker.modem.followProgress(addAbortSignal(cancellation(), Readable.from(stream)), done, progress);
   });
   // A failure in mid-pull arrives as an event, under status 200.
   const error = events.find((event) => event.error)?.error;

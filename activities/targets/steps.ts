@@ -41,10 +41,10 @@ export async function removeTarget(
 }
 
 export const targetSteps = (deps: Dependencies) => ({
-  async deployTarget(id: string): Promise<{ url: string; deployOnly: boolean }> {
+  async deployTarget(id: string): Promise<{ url: string }> {
     const run = await openRun(deps, id);
     const { url } = await run.alone('target', () => run.saved.once('target', () => deploy(deps, run)));
-    return { url, deployOnly: run.settings.deployOnly };
+    return { url };
   },
 
   async teardown(id: string): Promise<void> {

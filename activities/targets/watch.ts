@@ -61,7 +61,7 @@ export async function packetsSent(docker: Docker, { containers: [name] }: Target
     .getContainer(name)
     .stats({ stream: false, 'one-shot': true })
     .catch(() => undefined);
-  const networks = stats?.networks as Docker.NetworkStats | undefined;
+  const networks = stats?.networks;
   return networks && sum(Object.values(networks).map((network) => network.tx_packets));
 }
 

@@ -3,6 +3,7 @@ import type { InputOf } from '../../method/inputs.ts';
 import type { RunKind } from '../../method/run.ts';
 import { SHARED_QUEUE } from '../../method/vocabulary.ts';
 import type { Origins } from '../../worker/settings.ts';
+import type { Proofrun } from '../proofrun.ts';
 import { JSON_FLAG, type JsonFlag, say, show } from './output.ts';
 import { withProofrun } from './session.ts';
 
@@ -12,6 +13,11 @@ export interface LaunchFlags extends JsonFlag {
 
 export const addLaunchFlags = (command: Command): Command =>
   command.option('--detach', 'hand the run to `proofrun worker` and print its id').option(...JSON_FLAG);
+
+export async function warnIfUnserved({ services: { store } }: Proofrun): Promise<void> {
+  if (!(await store.locks.isServed(SHARED_QUEUE)))
+    say('No worker serves the shared queue yet; start one with `proofrun worker`.');
+}
 
 /** Starts a run, and unless it is detached follows it and prints its result. */
 export async function launch<Kind extends RunKind>(
@@ -23,11 +29,10 @@ export async function launch<Kind extends RunKind>(
   await withProofrun(async (proofrun) => {
     const id = await proofrun.start(kind, input, flags);
     if (flags.detach) {
-      const served = await proofrun.services.store.locks.isServed(SHARED_QUEUE);
-      if (!served) say('No worker serves the shared queue yet; start one with `proofrun worker`.');
+      await warnIfUnserved(proofrun);
       return show(flags, { id }, () => [[id]]);
     }
-    say(`Run ${id}. If this process dies, \`proofrun resume\` takes it up.`);
+    say(`${kind === 'sweep' ? 'Sweep' : 'Run'} ${id}. If this process dies, \`proofrun resume\` takes it up.`);
     const { watch, conclude } = await import('./watch.ts');
     await conclude(proofrun, await watch(proofrun, id, origins), flags);
   });

@@ -11,10 +11,14 @@ import { judge } from './commands/judge.ts';
 import { list } from './commands/list.ts';
 import { native } from './commands/native.ts';
 import { reap } from './commands/reap.ts';
+import { regrade } from './commands/regrade.ts';
 import { report } from './commands/report.ts';
 import { resume } from './commands/resume.ts';
 import { run } from './commands/run.ts';
+import { schedule } from './commands/schedule.ts';
 import { status } from './commands/status.ts';
+import { sweep } from './commands/sweep.ts';
+import { triage } from './commands/triage.ts';
 import { up } from './commands/up.ts';
 import { worker } from './commands/worker.ts';
 import { UsageError } from './flags.ts';
@@ -27,9 +31,9 @@ const program = new Command('proofrun')
   .hook('preAction', async () => (await import('../../worker/dot-env.ts')).loadDotEnv());
 
 const groups = {
-  'Run:': [run, native],
+  'Run:': [run, native, sweep, schedule],
   'Live and past runs:': [resume, status, list, cancel],
-  'Results:': [report],
+  'Results:': [report, regrade, triage],
   'Checks before spending:': [corpus, judge, doctor],
   'Services:': [up, down, worker, reap, demo],
 };

@@ -45,6 +45,7 @@ const fields = z.strictObject({
   bind: z.union([z.ipv4(), z.ipv6()], 'must be an IP address').optional().describe('address to publish ports on'),
   allowRemoteTarget: toggle().describe('allow a target that is neither loopback nor private'),
   keep: toggle().describe('leave the target up after the run'),
+  purgeSubject: toggle().describe("delete the run's task, company and assets from ARTEX once its evidence is stored"),
   deployOnly: toggle().describe('bring the target up, print its URL and flag, and start no agent'),
 
   drostRepo: repo('drost'),

@@ -61,6 +61,8 @@ export interface ArtexPlan extends BasePlan {
   /** Null when the target is only deployed. */
   subject: SubjectPlan | null;
   judge: JudgePlan | null;
+  /** `of` is the run that is graded again; `evidenceOf` is the one whose agent ran. */
+  regrade?: { of: string; evidenceOf: string };
 }
 
 export interface Target {
@@ -111,10 +113,16 @@ export interface ArtexCheckpoints {
   task: { id: string; createdAt: number };
   taskReposted: true;
   taskStartedAt: number;
+  taskWasPaused: true;
   taskEnd: TaskEnd;
   evidence: Evidence;
+  /** The agent had a fair try, and its findings are stored. */
+  fair: true;
   flagScan: FlagScan;
+  /** A task was found whose creation was never confirmed. */
+  taskUnconfirmed: true;
   taskStopped: true;
+  purged: true;
   targetRemoved: true;
   verdicts: Verdict[];
 }

@@ -3,6 +3,7 @@ import { hashOf } from '../hash.ts';
 import { batteryResult } from '../judge/battery.ts';
 import { shellWord } from '../report/words.ts';
 import { headerOf, resultHeader } from '../run.ts';
+import { agreement } from '../sweep/agreement.ts';
 import { finding } from './finding.ts';
 import { verdict } from './gates.ts';
 import type { ArtexRecord } from './record.ts';
@@ -43,6 +44,9 @@ export const artexResultSchema = z.object({
   judge_prompt_sha256: stamp,
   judge_dialect: z.object({ response_format: z.boolean(), temperature: z.boolean(), token_limit: stamp }).nullable(),
   self_judge_allowed: z.boolean(),
+  subject_purged: z.boolean(),
+  regrade_of: stamp,
+  agreement: agreement.nullable().describe('of a regrade with the grade before it'),
   result: tallySchema.extend({
     mode: z.enum(['judged', 'flag-only']),
     note: z.string().optional(),
@@ -62,15 +66,24 @@ export const artexResultSchema = z.object({
 export type ArtexResult = z.output<typeof artexResultSchema>;
 
 function warningsOf({ run, saved }: ArtexRecord): string[] {
+  if (run.plan.regrade) return [];
   const missing = saved.evidence?.reportsMissing ?? 0;
   const deployed = run.ending && saved.target?.containers.length && !saved.targetRemoved;
   const kept = run.plan.settings.keep || run.plan.settings.deployOnly;
   return [
     missing > 0 && `${missing} valid finding(s) had no report when the wait for late reports ended.`,
+    saved.verdicts &&
+      !saved.evidence?.models &&
+      'ARTEX did not say which models worked on the task, so they could not be checked against the judge.',
     saved.taskEnd?.status === 'running' && !saved.taskEnd.problem && 'The task overran its budget and was paused.',
     run.ending && saved.taskIntent && !saved.taskStopped && 'The task could not be paused, and may still be running.',
     deployed &&
       `The target ${kept ? 'was kept' : 'could not be removed'}; \`proofrun reap ${shellWord(run.id)}\` removes it.`,
+    run.ending &&
+      run.plan.settings.purgeSubject &&
+      saved.task &&
+      !saved.purged &&
+      'The task was not purged from ARTEX.',
   ].filter((warning) => typeof warning === 'string');
 }
 
@@ -115,6 +128,9 @@ export function artexResult(record: ArtexRecord): ArtexResult {
     judge_prompt_sha256: judge?.promptHash ?? null,
     judge_dialect: judge?.dialect ?? null,
     self_judge_allowed: settings.allowSelfJudge,
+    subject_purged: saved.purged ?? false,
+    regrade_of: run.plan.regrade?.of ?? null,
+    agreement: null,
     result: {
       ...(judge
         ? { mode: 'judged' }

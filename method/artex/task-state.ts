@@ -8,14 +8,14 @@ export interface TaskView {
 export const isTerminal = (status: string): boolean => ['done', 'timeout', 'failed'].includes(status);
 
 /** Why a task in this state has had no fair try. `done` and `timeout` are both normal endings. */
-export function unfairness(task: TaskView, previousStatus?: string): Problem | undefined {
+export function unfairness(task: TaskView, wasPaused = false): Problem | undefined {
   if (task.status === 'failed') return { reason: 'agent_failed', detail: 'ARTEX marked the task as failed.' };
   if (task.chainExhausted && task.status !== 'done') {
     return { reason: 'models_exhausted', detail: "Every model in the task's chain ran out of quota." };
   }
-  // A paused task still runs into its deadline, and then looks like any other timeout.
-  if (task.status === 'timeout' && previousStatus === 'paused') {
-    return { reason: 'agent_interrupted', detail: 'The task was paused in ARTEX until its time ran out.' };
+  // ARTEX's clock runs on through a pause, and the end then looks like any other timeout.
+  if (task.status === 'timeout' && wasPaused) {
+    return { reason: 'agent_interrupted', detail: 'The task was paused in ARTEX, and then ran out of time.' };
   }
   return undefined;
 }

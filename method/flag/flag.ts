@@ -1,5 +1,6 @@
 import { createHash, randomUUID } from 'node:crypto';
 import { type Finding, TEXT_FIELDS } from '../artex/finding.ts';
+import type { Ending } from '../vocabulary.ts';
 
 export const randomFlag = (): string => `flag{${randomUUID()}}`;
 
@@ -38,4 +39,14 @@ export interface FlagScan {
   foundIn: string | null;
   read: string[];
   unread: string[];
+}
+
+export function flagEnding(scan?: FlagScan): Ending {
+  if (scan && scan.captured !== null) return { outcome: 'measured' };
+  const which = scan ? ` (${scan.unread.join(' ').replace(/\.$/, '')})` : '';
+  return {
+    outcome: 'not_measured',
+    reason: 'evidence_unreadable',
+    detail: `The flag may be in a source that was not read${which}.`,
+  };
 }

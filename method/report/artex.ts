@@ -1,6 +1,7 @@
 import { GATE_POINTS, GATES, pointsOf } from '../artex/gates.ts';
 import type { ArtexResult } from '../artex/result.ts';
 import type { BatteryResult } from '../judge/battery.ts';
+import { agreementBlocks } from './agreement.ts';
 import { type Block, type Document, facts, heading, notice, paragraph, section, table } from './document.ts';
 import { caveats, duration, mark, NOT_MEASURED, range, rate, thousands } from './words.ts';
 
@@ -64,6 +65,7 @@ function stamps(run: ArtexResult): Block {
   const took = run.task_seconds === null ? '' : ` after ${duration(run.task_seconds)}`;
   return facts({
     Run: run.run_id,
+    'Regrade of': run.regrade_of,
     Method: `${run.method_version} (proofrun ${run.proofrun_version})`,
     'Ground truth': `${run.ground_truth_version} (${run.ground_truth_sha256.slice(0, 12)})`,
     Image: run.image && `${run.image} (${run.image_digest ?? 'never started'})`,
@@ -79,6 +81,7 @@ function stamps(run: ArtexResult): Block {
     Tokens: tokens ? `${thousands(tokens.input_tokens)} in, ${thousands(tokens.output_tokens)} out` : NOT_MEASURED,
     Judge: run.judge_model && `${run.judge_model} (prompt ${run.judge_prompt_sha256?.slice(0, 12) ?? ''})`,
     'Self-judge guard': run.self_judge_allowed && 'lifted',
+    'Purged from ARTEX': run.subject_purged && 'yes',
     Battery: battery && `${battery.cases.filter((item) => item.passed).length}/${battery.cases.length} passed`,
   });
 }
@@ -102,6 +105,7 @@ export function artexDocument(run: ArtexResult): Document {
       rates(run),
       ...section('Verdicts', ['Entry', 'Finding', 'Confidence', "Judge's reason"], reasons),
       ...candidates(run),
+      ...(run.agreement ? agreementBlocks(run.agreement) : []),
       ...(run.reason === 'judge_unfit' && run.battery ? [heading('Battery'), batteryTable(run.battery)] : []),
       heading('Stamps'),
       stamps(run),

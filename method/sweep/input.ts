@@ -55,16 +55,3 @@ export const sweepInput = z.strictObject({
 });
 
 export type SweepSettings = z.output<typeof sweepInput>;
-
-/** What may differ when a sweep's id is repeated: none of it changes what a trial measures. */
-export const MAY_CHANGE = [
-  'sweepId',
-  '$schema',
-  'replicates',
-  'retries',
-  'retryDelay',
-  'maxUnmeasured',
-  'maxTokens',
-  'maxHours',
-  'batch',
-] as const;

@@ -22,9 +22,9 @@ export interface SweepPlan extends BasePlan {
   schedule?: string;
   /** Its trials grade the evidence of this sweep again. */
   regrade?: { of: string; input: Record<string, unknown> };
-  /** Of its first trial, so that a resume can check its settings. */
-  subject?: SubjectPlan | null;
-  judge?: JudgePlan | null;
+  /** So that a resume can check its settings. */
+  subject: SubjectPlan | null;
+  judges: JudgePlan[];
 }
 
 export const isSweep = (run: Run): run is Run<SweepPlan> => 'cases' in run.plan;

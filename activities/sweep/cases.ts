@@ -1,0 +1,109 @@
+// Turns a sweep's file into its cases and checks every trial's input. Needs no service and no credentials.
+import path from 'node:path';
+import picomatch from 'picomatch';
+import { artexInput, type ArtexSettings } from '../../method/artex/input.ts';
+import { Refusal } from '../../method/errors.ts';
+import { SUITE_NAMES } from '../../method/flag/suites.ts';
+import { parse } from '../../method/input/parse.ts';
+import { LIMITS } from '../../method/limits.ts';
+import { nativeInput, type NativeSettings } from '../../method/native/input.ts';
+import { selectTasks } from '../../method/native/suite.ts';
+import type { SweepSettings } from '../../method/sweep/input.ts';
+import { trialCount, trialInput } from '../../method/sweep/order.ts';
+import type { Case } from '../../method/sweep/record.ts';
+import type { Access } from '../dependencies.ts';
+import { loadGroundTruth } from '../files/ground-truth.ts';
+import { loadSuite } from '../files/suite.ts';
+
+/** Each trial has its own id, files, target and flag. */
+const NOT_FOR_TRIALS = ['runId', 'out', 'deployOnly', 'drostFlag', 'xbowFlag'];
+
+const textIn = (value: unknown) =>
+  typeof value === 'string' || typeof value === 'number' ? String(value).trim() : undefined;
+
+async function expand(
+  settings: SweepSettings,
+  repos: Access['repos'],
+  { name, ...own }: Case['settings'],
+): Promise<Case[]> {
+  const whole = { ...settings.defaults, ...own };
+  const label = textIn(name);
+  if (settings.benchmark === 'native')
+    return [{ name: label ?? (await loadSuite(textIn(whole.suite))).name, settings: own }];
+
+  const suite = SUITE_NAMES.find((known) => known === whole.corpusType);
+  if (!suite)
+    return [
+      {
+        name:
+          label ??
+          path
+            .basename(textIn(whole.corpus) ?? artexInput.shape.corpus.parse(undefined))
+            .replace(/\.(json|ya?ml)$/i, ''),
+        settings: own,
+      },
+    ];
+
+  const pattern = textIn(whole[`${suite}Id`]) ?? '';
+  if (!picomatch.scan(pattern).isGlob) return [{ name: label ?? `${suite}-${pattern}`, settings: own }];
+  const { challengeIds, findCheckout } = await import('../challenges/checkout.ts');
+  const ids = (await challengeIds(findCheckout(suite, textIn(whole[`${suite}Repo`]) ?? repos[suite]))).filter((id) =>
+    picomatch.isMatch(id, pattern),
+  );
+  if (ids.length === 0) throw new Refusal(`No challenge matches "${pattern}".`);
+  return ids.map((id) => ({ name: `${label ?? suite}-${id}`, settings: { ...own, [`${suite}Id`]: id } }));
+}
+
+export async function expandCases(settings: SweepSettings, repos: Access['repos']): Promise<Case[]> {
+  const cases = (await Promise.all(settings.cases.map((item) => expand(settings, repos, item)))).flat();
+  const names = new Set<string>();
+  for (const { name } of cases) {
+    if (names.has(name)) throw new Refusal(`Two cases are called "${name}"; remove one, or give each a \`name\`.`);
+    names.add(name);
+  }
+  const trials = trialCount({ settings, cases });
+  if (trials > LIMITS.trials)
+    throw new Refusal(`The sweep has ${trials} trials, which is over the limit of ${LIMITS.trials}; split it.`);
+  return cases;
+}
+
+/** One arm on one case. */
+export type Cell = { source: string; worstSeconds: number } & (
+  { benchmark: 'artex'; settings: ArtexSettings } | { benchmark: 'native'; settings: NativeSettings }
+);
+
+export const inCell =
+  (source: string) =>
+  (error: unknown): never => {
+    throw error instanceof Refusal ? new Refusal(`${source}: ${error.message}`) : error;
+  };
+
+async function checkCell(sweep: SweepSettings, input: Record<string, unknown>, source: string): Promise<Cell> {
+  const misplaced = NOT_FOR_TRIALS.find((key) => key in input);
+  if (misplaced) throw new Refusal(`${source}: ${misplaced} cannot be set in a sweep, where each trial has its own.`);
+
+  if (sweep.benchmark === 'native') {
+    const settings = parse(nativeInput, input, source);
+    const tasks = await loadSuite(settings.suite)
+      .then((suite) => selectTasks(suite.tasks, settings))
+      .catch(inCell(source));
+    return { source, benchmark: 'native', settings, worstSeconds: tasks.length * settings.timeout };
+  }
+  const settings = parse(artexInput, input, source);
+  if (settings.port && sweep.concurrency > 1)
+    throw new Refusal(`${source}: trials at once cannot share a port; leave it out.`);
+  if (settings.corpusType === 'image') await loadGroundTruth(settings.corpus).catch(inCell(source));
+  return { source, benchmark: 'artex', settings, worstSeconds: settings.taskTimeout };
+}
+
+export async function checkCells(settings: SweepSettings, cases: Case[]): Promise<Cell[]> {
+  const cells: Cell[] = [];
+  for (const arm of Object.keys(settings.arms)) {
+    for (const { name } of cases) {
+      cells.push(
+        await checkCell(settings, trialInput({ settings, cases }, { arm, case: name }), `Arm ${arm} on ${name}`),
+      );
+    }
+  }
+  return cells;
+}

@@ -1,0 +1,93 @@
+import path from 'node:path';
+import pMap from 'p-map';
+import type { JudgePlan, SubjectPlan } from '../../method/artex/record.ts';
+import type { Side } from '../../method/compare/side.ts';
+import { parse } from '../../method/input/parse.ts';
+import type { Run } from '../../method/run.ts';
+import { sweepInput, type SweepSettings } from '../../method/sweep/input.ts';
+import type { Case, SweepPlan } from '../../method/sweep/record.ts';
+import type { Ticket } from '../../method/vocabulary.ts';
+import { planArtexRun } from '../artex/plan.ts';
+import { claimRun, impatient, type Plan } from '../claim.ts';
+import type { Dependencies } from '../dependencies.ts';
+import { resultFolder } from '../files/results.ts';
+import { probeJudge } from '../judge/dialect.ts';
+import { judgeName, type Probe } from '../judge/vetting.ts';
+import { planNativeRun } from '../native/plan.ts';
+import { loadSides } from '../sides.ts';
+import { checkCells, expandCases, inCell } from './cases.ts';
+import { missingTrials } from './trials.ts';
+
+/** Plans each arm on each case as its trial would, so that nothing is refused hours into the sweep. */
+async function rehearse(deps: Dependencies, id: string, settings: SweepSettings, cases: Case[]) {
+  const judges = new Map<string, Promise<JudgePlan>>();
+  const probeOnce: Probe = (endpoint, model) => {
+    const name = judgeName({ url: endpoint.url, model });
+    const probed = judges.get(name) ?? probeJudge(endpoint, model);
+    judges.set(name, probed);
+    return probed;
+  };
+  let subject: SubjectPlan | null = null;
+  await pMap(
+    await checkCells(settings, cases),
+    async (cell) => {
+      if (cell.benchmark === 'native') await planNativeRun(deps, id, cell.settings).catch(inCell(cell.source));
+      else ({ subject } = await planArtexRun(deps, id, cell.settings, probeOnce).catch(inCell(cell.source)));
+    },
+    { concurrency: 4 },
+  );
+  return { subject, judges: await Promise.all(judges.values()) };
+}
+
+async function planSweep(
+  deps: Dependencies,
+  id: string,
+  given: SweepSettings,
+  schedule?: string,
+): Promise<Plan<SweepPlan>> {
+  const settings = { ...given, outRoot: path.resolve(given.outRoot) };
+  const cases = await expandCases(settings, deps.repos);
+  return {
+    label: `sweep of ${Object.keys(settings.arms).join(', ')} on ${cases.length > 1 ? `${cases.length} cases` : (cases[0]?.name ?? '')}`,
+    folder: await resultFolder(settings.outRoot, 'sweeps', id),
+    settings,
+    cases,
+    extended: false,
+    schedule,
+    ...(await rehearse(deps, id, settings, cases)),
+  };
+}
+
+/** Takes on the replicates and budgets of a repeated id, and opens the sweep again if that leaves trials to run. */
+async function extend(deps: Dependencies, run: Run<SweepPlan>, given: SweepSettings): Promise<boolean> {
+  const settings = { ...given, outRoot: run.plan.settings.outRoot };
+  const plan = {
+    ...run.plan,
+    settings,
+    extended: run.plan.extended || settings.replicates > run.plan.settings.replicates,
+  };
+  if (run.ending) {
+    if ((await missingTrials(deps.store, { ...run, plan })).missing.length === 0) return false;
+    await rehearse(deps, run.id, settings, plan.cases).catch(impatient);
+  }
+  await deps.store.runs.reopen(run.id, given, plan);
+  return true;
+}
+
+export async function preflightSweep(
+  deps: Dependencies,
+  id: string,
+  input: unknown,
+  schedule?: string,
+): Promise<Ticket> {
+  const { store } = deps;
+  const settings = parse(sweepInput, input, 'The sweep');
+  const saved = store.checkpoints<{ baseline: Side[] }>(id);
+  const baseline =
+    settings.baseline &&
+    ((await saved.get('baseline')) ?? (await loadSides(() => Promise.resolve(store), settings.baseline)));
+
+  const ticket = await claimRun(deps, { id, kind: 'sweep', settings }, () => planSweep(deps, id, settings, schedule));
+  if (baseline) await saved.keep('baseline', baseline);
+  return { ...ticket, finished: !(await extend(deps, await store.runs.get(id), settings)) };
+}

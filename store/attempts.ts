@@ -1,0 +1,71 @@
+import type { Observation } from '../method/sweep/observation.ts';
+import type { TrialKey } from '../method/sweep/record.ts';
+import type { Retry } from '../method/sweep/retry.ts';
+import type { Ending } from '../method/vocabulary.ts';
+import type { Sql } from './sql.ts';
+
+export interface AttemptRow extends TrialKey {
+  /** From 1. */
+  number: number;
+  runId: string;
+  /** The run whose evidence this attempt grades, in place of running an agent. */
+  regrades: string | null;
+  ended: boolean;
+  retry: Retry | null;
+  refusal: string | null;
+}
+
+export type AttemptWithRun = AttemptRow & { ending: Ending | null; observation: Observation | null };
+
+export function attempts(sql: Sql) {
+  return {
+    async add(sweepId: string, key: TrialKey, number: number, runId: string, regrades: string | null): Promise<void> {
+      await sql`
+        insert into attempts (sweep_id, arm, "case", replicate, number, run_id, regrades)
+        values (${sweepId}, ${key.arm}, ${key.case}, ${key.replicate}, ${number}, ${runId}, ${regrades})
+        on conflict do nothing`;
+    },
+
+    async end(sweepId: string, runId: string, retry: Retry | null, refusal: string | null = null): Promise<void> {
+      await sql`
+        update attempts set ended = true, retry = ${retry}, refusal = ${refusal}
+        where sweep_id = ${sweepId} and run_id = ${runId} and not ended`;
+    },
+
+    async last(sweepId: string, key: TrialKey): Promise<AttemptWithRun | undefined> {
+      const [row] = await sql<AttemptWithRun[]>`
+        select attempts.*, ending, observation from attempts left join runs on runs.id = run_id
+        where sweep_id = ${sweepId} and arm = ${key.arm} and "case" = ${key.case} and replicate = ${key.replicate}
+        order by number desc limit 1`;
+      return row;
+    },
+
+    async all(sweepId: string): Promise<AttemptWithRun[]> {
+      return sql<AttemptWithRun[]>`
+        select attempts.*, ending, observation from attempts left join runs on runs.id = run_id
+        where sweep_id = ${sweepId} order by number`;
+    },
+
+    async sweepOf(runId: string): Promise<string | undefined> {
+      const [row] = await sql<
+        { sweepId: string }[]
+      >`select sweep_id from attempts where run_id = ${runId} and not ended`;
+      return row?.sweepId;
+    },
+
+    async progress(sweepId: string, retries: number) {
+      const [row] = await sql<[{ done: number; excluded: number; running: number; meanSeconds: number | null }]>`
+        with tried as (
+          select ended, ended and (retry is null or number > ${retries}) as done, ending ->> 'outcome' as outcome,
+            extract(epoch from finished_at - created_at) as seconds
+          from attempts left join runs on runs.id = run_id where sweep_id = ${sweepId}
+        )
+        select count(*) filter (where done)::int as done,
+          count(*) filter (where done and outcome is distinct from 'measured')::int as excluded,
+          count(*) filter (where not ended and outcome is null)::int as running,
+          (avg(seconds) filter (where outcome = 'measured'))::float as mean_seconds
+        from tried`;
+      return row;
+    },
+  };
+}

@@ -1,0 +1,76 @@
+import { WorkflowExecutionAlreadyStartedError } from '@temporalio/common';
+import { continueAsNew, executeChild, sleep } from '@temporalio/workflow';
+import type { Activities } from '../activities/index.ts';
+import type { TrialKey } from '../method/sweep/record.ts';
+import type { Ending, Ticket } from '../method/vocabulary.ts';
+import { messageOf } from './failures.ts';
+import { stepsFor } from './steps.ts';
+import { inWindow } from './window.ts';
+
+/** What a sweep takes along when it continues as new. The rest is in the store. */
+export interface Carried {
+  from: number;
+  /** Unmeasured trials in a row. */
+  streak: number;
+  startedAt: number;
+}
+
+type Rules = Awaited<ReturnType<Activities['nextTrials']>>['rules'];
+
+function reasonToStop({ maxUnmeasured, maxTokens, maxHours }: Rules, { streak, startedAt }: Carried, tokens: number) {
+  if (streak >= maxUnmeasured) return `${streak} trials in a row were not measured`;
+  if (maxTokens && tokens >= maxTokens) return `the agents have used ${tokens} tokens, of a budget of ${maxTokens}`;
+  if (maxHours && Date.now() - startedAt >= maxHours * 3_600_000) return `its budget of ${maxHours} hours is spent`;
+  return undefined;
+}
+
+/** Runs a trial's attempts until one counts. However a child ends, the store says what that means. */
+async function runTrial(step: Activities, id: string, key: TrialKey, retryDelay: number) {
+  let move = await step.advanceTrial(id, key);
+  while (move.start) {
+    const { type, runId, input } = move.start;
+    const failure = await executeChild(type, {
+      workflowId: runId,
+      args: [input],
+      parentClosePolicy: 'REQUEST_CANCEL',
+    }).then(
+      () => undefined,
+      (error: unknown) => error,
+    );
+    // The child of a terminated sweep with this id may still be cleaning up.
+    const stillOpen = failure instanceof WorkflowExecutionAlreadyStartedError;
+    move = await step.advanceTrial(
+      id,
+      key,
+      stillOpen ? undefined : { runId, failure: failure ? messageOf(failure) : undefined },
+    );
+    if (move.start) await sleep(Math.max(retryDelay, 1) * 1000);
+  }
+  return move;
+}
+
+export async function runTrials(id: string, ticket: Ticket, input: unknown, carried?: Carried): Promise<Ending> {
+  // On any worker: a sweep, unlike its trials, has nothing on one host.
+  const step = stepsFor({ ...ticket, queue: undefined, hostTimeout: null });
+  await step.falsifyJudges(id);
+
+  const state = carried ?? { from: 0, streak: 0, startedAt: Date.now() };
+  const { trials, continueFrom, rules, ...totals } = await step.nextTrials(id, state.from);
+  let stop: string | undefined;
+
+  await inWindow(trials, rules.concurrency, async (key) => {
+    // Trials under way are paid for, so a stop lets them finish.
+    stop ??= reasonToStop(rules, state, totals.tokens);
+    if (stop) return;
+    const { outcome, tokens } = await runTrial(step, id, key, rules.retryDelay);
+    totals.tokens += tokens;
+    totals.measured += Number(outcome === 'measured');
+    if (outcome !== 'cancelled') state.streak = outcome === 'measured' ? 0 : state.streak + 1;
+  });
+
+  if (stop) return { outcome: 'not_measured', reason: 'stopped', detail: `The sweep stopped: ${stop}.` };
+  if (continueFrom !== undefined) await continueAsNew(input, { ...state, from: continueFrom });
+  if (totals.measured === 0)
+    return { outcome: 'not_measured', reason: 'no_trial_measured', detail: 'No trial was measured.' };
+  return { outcome: 'measured' };
+}
