@@ -1,14 +1,15 @@
-import { Outage, Refusal } from '../method/errors.ts';
+import { HostFull, Outage, Refusal } from '../method/errors.ts';
 import { runId } from '../method/input/common.ts';
 import { parse } from '../method/input/parse.ts';
 import { idIn } from '../method/inputs.ts';
+import { attributesOf } from '../method/attributes.ts';
 import { assertSameRun, type BasePlan, type RunKind } from '../method/run.ts';
 import { attemptsWithin, METHOD_VERSION, type Ticket } from '../method/vocabulary.ts';
 import { VERSION } from '../store/package.ts';
 import type { Dependencies } from './dependencies.ts';
 import { attemptNumber } from './step.ts';
 
-export type Plan<Whole extends BasePlan> = Omit<Whole, 'host' | 'methodVersion' | 'proofrunVersion'>;
+export type Plan<Whole extends BasePlan> = Omit<Whole, 'host' | 'namespace' | 'methodVersion' | 'proofrunVersion'>;
 
 interface CommonSettings extends Record<string, unknown> {
   runId?: string;
@@ -19,7 +20,10 @@ interface CommonSettings extends Record<string, unknown> {
 
 /** Before a run has cost anything, a system that is away twice is taken for a wrong setting. */
 export function impatient(error: unknown, tries = 2): never {
-  const waitedEnough = error instanceof Outage && attemptNumber() >= Math.max(tries, error.retryAfterMs ? 5 : 0);
+  const waitedEnough =
+    error instanceof Outage &&
+    !(error instanceof HostFull) &&
+    attemptNumber() >= Math.max(tries, error.retryAfterMs ? 5 : 0);
   throw waitedEnough ? new Refusal(error.message) : error;
 }
 
@@ -28,7 +32,7 @@ export function impatient(error: unknown, tries = 2): never {
  * that a refusal leaves the id free.
  */
 export async function claimRun(
-  { store, host, foregroundQueue }: Dependencies,
+  { store, host, namespace, foregroundQueue, searchable }: Dependencies,
   { id, kind, settings }: { id: string; kind: RunKind; settings: CommonSettings },
   makePlan: () => Promise<Plan<BasePlan>>,
 ): Promise<Ticket> {
@@ -36,12 +40,14 @@ export async function claimRun(
   const wanted = idIn(settings);
   if (wanted && wanted !== id) throw new Refusal(`The input's id "${wanted}" is not the workflow's id.`);
 
+  const sweepId = await store.attempts.sweepOf(id);
   const claim = async () => {
     // A sweep has proved its trials' settings, so for them an outage is only an outage.
-    const tries = (await store.attempts.sweepOf(id)) ? attemptsWithin(settings.outageTimeout) : undefined;
+    const tries = sweepId ? attemptsWithin(settings.outageTimeout) : undefined;
     const plan = {
       ...(await makePlan().catch((error: unknown) => impatient(error, tries))),
       host,
+      namespace,
       methodVersion: METHOD_VERSION,
       proofrunVersion: VERSION,
     };
@@ -55,6 +61,7 @@ export async function claimRun(
     queue: foregroundQueue ?? (run.ending ? host : run.plan.host),
     outageTimeout: settings.outageTimeout,
     hostTimeout: foregroundQueue ? null : settings.hostTimeout,
+    attributes: searchable ? attributesOf(run, sweepId) : undefined,
     finished: run.ending !== null,
   };
 }

@@ -22,6 +22,8 @@ export interface Access {
   judge: JudgeAccess;
   /** The endpoint of the native benchmark's openai subject. */
   openai: { url: string; apiKey?: string };
+  /** Live targets on this host; more wait their turn. */
+  maxTargets: number;
   /** Checkouts of the flag suites. */
   repos: Partial<Record<SuiteName, string>>;
 }
@@ -33,4 +35,7 @@ export interface Dependencies extends Access {
   host: string;
   /** A foreground command's own task queue; absent in a `proofrun worker`. */
   foregroundQueue?: string;
+  namespace?: string;
+  /** The Temporal server has our search attributes. */
+  searchable?: boolean;
 }

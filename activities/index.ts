@@ -12,14 +12,18 @@ import { judgeSteps } from './judge/steps.ts';
 import { planNativeRun } from './native/plan.ts';
 import { nativeSteps } from './native/steps.ts';
 import { publishSteps } from './publish.ts';
+import { reapSteps } from './reap/steps.ts';
 import { preflightSweep } from './sweep/plan.ts';
 import { trialSteps } from './sweep/trials.ts';
-import { targetSteps } from './targets/steps.ts';
+import { declineWhenFull, targetSteps } from './targets/steps.ts';
 
 export const createActivities = (deps: Dependencies) => ({
   async preflight(id: string, input: unknown) {
     const settings = parse(artexInput, input, 'The input');
-    const ticket = await claimRun(deps, { id, kind: 'artex', settings }, () => planArtexRun(deps, id, settings));
+    const ticket = await claimRun(deps, { id, kind: 'artex', settings }, async () => {
+      if (!settings.corpusUrl) await declineWhenFull(deps);
+      return planArtexRun(deps, id, settings);
+    });
     return { ...ticket, deployOnly: settings.deployOnly, purgeSubject: settings.purgeSubject };
   },
   async preflightNative(id: string, input: unknown) {
@@ -35,6 +39,7 @@ export const createActivities = (deps: Dependencies) => ({
   ...targetSteps(deps),
   ...taskSteps(deps),
   ...evidenceSteps(deps),
+  ...reapSteps(deps),
   ...publishSteps(deps),
 });
 

@@ -4,6 +4,7 @@ import type { Ending, Summary } from '../method/vocabulary.ts';
 import { resultOf } from '../store/results.ts';
 import type { Dependencies } from './dependencies.ts';
 import { writeRecord, writeResultFiles } from './files/results.ts';
+import { count } from './step.ts';
 
 export const publishSteps = ({ store }: Dependencies) => ({
   /** Closes the run's record and writes its files. Null if the run was cancelled before it claimed its id. */
@@ -14,6 +15,7 @@ export const publishSteps = ({ store }: Dependencies) => ({
     if (result.kind !== 'sweep') await store.runs.keepObservation(id, observe(result));
     if (run.plan.recordFile) await writeRecord(run.plan.recordFile, result);
     await writeResultFiles(run.plan.folder, result);
+    count('runs_ended', { kind: run.kind, outcome: run.ending.outcome, reason: result.reason ?? 'none' });
     return { runId: id, ending: run.ending, headline: headlineOf(result), folder: run.plan.folder };
   },
 });

@@ -4,12 +4,27 @@ import { asyncLocalStorage, type Context } from '@temporalio/activity';
 import type { Note } from '../method/vocabulary.ts';
 
 const NEVER = new AbortController().signal;
+const waits = new WeakMap<Context, AbortSignal>();
 const notes = new WeakMap<Context, Note>();
 
 /** Fires when the run is cancelled, and also when the worker shuts down; so a step never cleans up on it. */
 export const cancellation = (): AbortSignal => asyncLocalStorage.getStore()?.cancellationSignal ?? NEVER;
 
-export const pause = (seconds: number): Promise<void> => sleep(seconds * 1000, undefined, { signal: cancellation() });
+/** Ends a step's waits when its worker drains. Its calls, which may be paid for, get time to finish. */
+export function endWaitsOn(context: Context, draining: AbortSignal): () => void {
+  const controller = new AbortController();
+  const abort = () => controller.abort();
+  const sources = [draining, context.cancellationSignal];
+  for (const source of sources) source.addEventListener('abort', abort);
+  if (draining.aborted) abort();
+  waits.set(context, controller.signal);
+  return () => sources.forEach((source) => source.removeEventListener('abort', abort));
+}
+
+export function pause(seconds: number): Promise<void> {
+  const context = asyncLocalStorage.getStore();
+  return sleep(seconds * 1000, undefined, { signal: (context && waits.get(context)) ?? cancellation() });
+}
 
 /** Runs `work` with a signal that fires on `outer` or after `seconds`. */
 export async function withDeadline<T>(
@@ -49,4 +64,9 @@ export const attemptNumber = (): number => asyncLocalStorage.getStore()?.info.at
 export function isLastAttempt(): boolean {
   const info = asyncLocalStorage.getStore()?.info;
   return !info || info.attempt >= (info.retryPolicy?.maximumAttempts || Infinity);
+}
+
+/** Adds one to a Prometheus counter of the worker. */
+export function count(name: string, tags: Record<string, string>): void {
+  asyncLocalStorage.getStore()?.metricMeter.createCounter(`proofrun_${name}`).add(1, tags);
 }

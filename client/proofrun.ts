@@ -2,9 +2,10 @@ import { randomBytes } from 'node:crypto';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { ApplicationFailure, WorkflowFailedError } from '@temporalio/client';
 import pMap from 'p-map';
-import { Refusal } from '../method/errors.ts';
+import { causeOf, Refusal } from '../method/errors.ts';
 import { parse } from '../method/input/parse.ts';
 import { idIn, INPUTS, type InputOf } from '../method/inputs.ts';
+import { LIMITS, megabytes } from '../method/limits.ts';
 import type { Result } from '../method/result.ts';
 import { assertSameRun, type RunKind, WORKFLOW_TYPES } from '../method/run.ts';
 import { FOREGROUND_QUEUE_PREFIX, isForeground, SHARED_QUEUE } from '../method/vocabulary.ts';
@@ -25,6 +26,8 @@ export interface FollowOptions extends HostingOptions {
 /** Starts, follows and reads runs. */
 export class Proofrun {
   private readonly hosts = new Map<string, Promise<Host>>();
+
+  private broken?: unknown;
 
   private constructor(readonly services: Services) {}
 
@@ -55,6 +58,10 @@ export class Proofrun {
     let closed: Promise<unknown> | undefined;
 
     while (!status || status.queue) {
+      if (this.broken)
+        throw new Refusal(
+          `The worker broke down (${causeOf(this.broken)}); \`proofrun resume\` takes the run up again.`,
+        );
       if (status?.queue && status.state === 'no worker' && isForeground(status.queue)) {
         await this.serve(id, status.queue, options);
       } else if (status) {
@@ -132,6 +139,11 @@ export class Proofrun {
   }
 
   private async launch(kind: RunKind, id: string, input: object, detach: boolean): Promise<void> {
+    if (Buffer.byteLength(JSON.stringify(input)) > LIMITS.workflowInputBytes) {
+      throw new Refusal(
+        `The input is over the limit of ${megabytes(LIMITS.workflowInputBytes)} for a workflow; split it.`,
+      );
+    }
     await this.services.client.workflow.start(WORKFLOW_TYPES[kind], {
       workflowId: id,
       workflowIdConflictPolicy: 'USE_EXISTING',
@@ -150,7 +162,7 @@ export class Proofrun {
       return host({ ...this.services, access, queue, logger: silentLogger() });
     };
     if (!this.hosts.has(queue)) this.hosts.set(queue, start());
-    await this.hosts.get(queue);
+    (await this.hosts.get(queue))?.running.catch((error: unknown) => (this.broken = error));
   }
 
   /** Why a closed workflow has no result of its own, if it knows. */

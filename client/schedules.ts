@@ -7,8 +7,6 @@ import {
   type ScheduleSpec,
 } from '@temporalio/client';
 import { causeOf, Refusal } from '../method/errors.ts';
-import { WORKFLOW_TYPES } from '../method/run.ts';
-import type { SweepSettings } from '../method/sweep/input.ts';
 import { SHARED_QUEUE } from '../method/vocabulary.ts';
 
 export interface ScheduleInfo {
@@ -23,16 +21,16 @@ export async function createSchedule(
   client: Client,
   id: string,
   spec: ScheduleSpec,
-  input: SweepSettings,
+  workflowType: 'sweep' | 'reap',
+  input: object,
 ): Promise<void> {
-  if (input.sweepId) throw new Refusal('A scheduled sweep cannot have a sweepId: each firing is a new sweep.');
   try {
     await client.schedule.create({
       scheduleId: id,
       spec,
       action: {
         type: 'startWorkflow',
-        workflowType: WORKFLOW_TYPES.sweep,
+        workflowType,
         workflowId: id,
         taskQueue: SHARED_QUEUE,
         args: [input],
@@ -58,7 +56,7 @@ export async function listSchedules(client: Client): Promise<ScheduleInfo[]> {
       .catch((error: unknown) => {
         if (!(error instanceof ScheduleNotFoundError)) throw error;
       });
-    if (found?.action.workflowType !== WORKFLOW_TYPES.sweep) continue;
+    if (!found || !['sweep', 'reap'].includes(found.action.workflowType)) continue;
     const { paused } = found.state;
     const sweeps = found.info.recentActions.map(({ action }) => action.workflow.workflowId);
     schedules.push({ id: scheduleId, paused, next: paused ? null : (found.info.nextActionTimes[0] ?? null), sweeps });

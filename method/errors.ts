@@ -32,6 +32,9 @@ export class Outage extends Error {
   }
 }
 
+/** This host has no place for another target. Waiting for one has no limit. */
+export class HostFull extends Outage {}
+
 /** The innermost cause in a few words: `fetch failed` says less than the `ECONNREFUSED` inside it. */
 export function causeOf(error: unknown): string {
   if (error instanceof AggregateError) return causeOf(error.errors[0]);

@@ -1,5 +1,7 @@
-import type { z } from 'zod';
+import { z } from 'zod';
 import { artexInput } from './artex/input.ts';
+import { runId } from './input/common.ts';
+import { toggle } from './input/fields.ts';
 import { nativeInput } from './native/input.ts';
 import type { RunKind } from './run.ts';
 import { sweepInput } from './sweep/input.ts';
@@ -18,3 +20,6 @@ export type InputOf<Kind extends RunKind> = Partial<SettingsOf<Kind>>;
 
 /** The id that an input asks for, if any. */
 export const idIn = ({ runId, sweepId }: { runId?: string; sweepId?: string }): string | undefined => runId ?? sweepId;
+
+/** The input of `reap`, which is no run and has no record. */
+export const reapInput = z.strictObject({ dryRun: toggle(), id: runId().optional() });

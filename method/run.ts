@@ -21,6 +21,8 @@ export interface BasePlan {
   recordFile?: string;
   /** The host and engine that have the run's resources. It is also the name of their task queue. */
   host: string;
+  /** The Temporal namespace of its workflow. */
+  namespace?: string;
   methodVersion: string;
   proofrunVersion: string;
 }

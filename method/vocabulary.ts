@@ -43,6 +43,16 @@ export type Reason = (typeof REASONS)[number];
 export type Ending =
   { outcome: 'measured' } | { outcome: 'not_measured'; reason: Reason; detail: string } | { outcome: 'cancelled' };
 
+export const SEARCH_ATTRIBUTES = {
+  benchmark: 'ProofrunBenchmark',
+  corpus: 'ProofrunCorpus',
+  subjectModel: 'ProofrunSubjectModel',
+  sweep: 'ProofrunSweep',
+  step: 'ProofrunStep',
+  outcome: 'ProofrunOutcome',
+} as const;
+export type Attribute = keyof typeof SEARCH_ATTRIBUTES;
+
 /** What preflight hands its workflow. History holds this, and nothing of the evidence. */
 export interface Ticket {
   label: string;
@@ -53,6 +63,8 @@ export interface Ticket {
   hostTimeout: number | null;
   /** The id names a run that has ended. */
   finished: boolean;
+  /** Absent where the server does not have the search attributes. */
+  attributes?: Partial<Record<Attribute, string>>;
   deployOnly?: boolean;
   purgeSubject?: boolean;
   /** A regrade of a whole sweep. */

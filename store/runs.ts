@@ -13,6 +13,8 @@ const withNulls = (input: object) =>
   Object.fromEntries(Object.entries(input).map(([name, value]) => [name, value ?? null]));
 
 export function runs(sql: Sql) {
+  const has = (checkpoint: string) =>
+    sql`exists (select from checkpoints where run_id = runs.id and name = ${checkpoint})`;
   const onItsOwn = () => sql`not exists (select from attempts where run_id = runs.id)`;
 
   async function find<Plan extends BasePlan>(id: string): Promise<Run<Plan> | undefined> {
@@ -69,6 +71,29 @@ export function runs(sql: Sql) {
 
     async unfinished({ trials = false } = {}): Promise<Run[]> {
       return sql<Run[]>`select * from runs where ending is null and (${trials} or ${onItsOwn()}) order by created_at`;
+    },
+
+    /** Runs that may have left something: open ones, those whose cleanup is unconfirmed, and those with these keys. */
+    async untidy(keys: string[]): Promise<Run[]> {
+      return sql<Run[]>`
+        select * from runs
+        where ending is null or key = any(${keys}::text[])
+          or (${has('taskIntent')} and not ${has('taskStopped')})
+          or (${has('hasTurn')} and not ${has('sandboxReleased')})
+        order by created_at desc`;
+    },
+
+    /** How many open runs have, or are about to have, a target on `host`. */
+    async targetsOn(host: string): Promise<number> {
+      const [{ count }] = await sql<[{ count: number }]>`
+        select count(*)::int from runs
+        where ending is null and kind = 'artex' and plan ->> 'host' = ${host}
+          and plan -> 'target' ->> 'kind' <> 'url' and not ${has('targetRemoved')}`;
+      return count;
+    },
+
+    async hosts(): Promise<string[]> {
+      return (await sql<{ host: string }[]>`select distinct plan ->> 'host' as host from runs`).map((row) => row.host);
     },
 
     /** A schedule's last sweeps that ended and began before `time`, oldest first. */

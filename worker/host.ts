@@ -1,10 +1,13 @@
+import { setMaxListeners } from 'node:events';
+import type { Client } from '@temporalio/client';
 import { type Logger, NativeConnection, Runtime, Worker, type WorkerOptions } from '@temporalio/worker';
-import Docker from 'dockerode';
 import type { Access } from '../activities/dependencies.ts';
 import { createActivities } from '../activities/index.ts';
 import { SHARED_QUEUE } from '../method/vocabulary.ts';
 import type { Store } from '../store/store.ts';
 import { BUNDLE } from './bundle.ts';
+import { dependenciesFor } from './dependencies.ts';
+import { ensureSearchAttributes } from './search-attributes.ts';
 import type { TemporalTarget } from './services.ts';
 import { hostName, secretsOf } from './settings.ts';
 import { stepInterceptor } from './step-interceptor.ts';
@@ -13,45 +16,53 @@ const ANNOUNCE_MS = 5000;
 
 export interface HostOptions {
   temporal: TemporalTarget;
+  client: Client;
   store: Store;
   access: Access;
   /** The shared queue, or a foreground command's own. */
   queue: string;
   logger: Logger;
+  /** Where to serve Prometheus metrics, as HOST:PORT. */
+  metrics?: string;
 }
 
 export interface Host {
   /** Settles when the worker has stopped, and rejects if it broke. */
   running: Promise<unknown>;
-  /** Hands the running steps back to Temporal, for the next worker. */
+  /** Lets calls in flight finish, and hands the waiting steps back to Temporal for the next worker. */
   stop(): Promise<void>;
 }
 
 let runtime: Runtime | undefined;
 
-/** Starts a worker. This is the one place where activities get their dependencies. */
-export async function host({ temporal, store, access, queue, logger }: HostOptions): Promise<Host> {
+export async function host({ temporal, client, store, access, queue, logger, metrics }: HostOptions): Promise<Host> {
   // Signals are the command's to handle: Ctrl-C must cancel the run, which takes a live worker.
   runtime ??= Runtime.install({
     logger,
     shutdownSignals: [],
-    telemetryOptions: { logging: { filter: { core: 'WARN' }, forward: {} } },
+    telemetryOptions: {
+      logging: { filter: { core: 'WARN' }, forward: {} },
+      metrics: metrics ? { prometheus: { bindAddress: metrics } } : undefined,
+    },
   });
   const connection = await NativeConnection.connect(temporal.connectionOptions);
   const shared = queue === SHARED_QUEUE;
   const ownQueue = shared ? hostName() : queue;
 
+  const searchable = await ensureSearchAttributes(client);
+  if (!searchable) logger.info('Search attributes cannot be registered here; runs go without them');
+  const { namespace } = client.options;
+  const deps = dependenciesFor(store, access, { foregroundQueue: shared ? undefined : queue, namespace, searchable });
+  const draining = new AbortController();
+  setMaxListeners(0, draining.signal);
+
   const options = {
     connection,
-    namespace: temporal.namespace,
-    activities: createActivities({
-      ...access,
-      store,
-      docker: new Docker(),
-      host: hostName(),
-      foregroundQueue: shared ? undefined : queue,
-    }),
-    interceptors: { activity: [stepInterceptor(secretsOf(access))] },
+    namespace,
+    activities: createActivities(deps),
+    interceptors: { activity: [stepInterceptor(secretsOf(access), draining.signal)] },
+    // Under the 30 s that Kubernetes and our Compose file allow.
+    shutdownGraceTime: shared ? '25 seconds' : 0,
     // A step that follows a task holds its slot for hours and does almost nothing.
     maxConcurrentActivityTaskExecutions: 5000,
     maxHeartbeatThrottleInterval: '1 second',
@@ -71,6 +82,7 @@ export async function host({ temporal, store, access, queue, logger }: HostOptio
     running,
     async stop() {
       for (const worker of workers) if (worker.getState() === 'RUNNING') worker.shutdown();
+      draining.abort();
       await running;
       await connection.close();
     },

@@ -20,6 +20,8 @@ const variables = z.object({
   JUDGE_API_KEY: secret.optional(),
   OPENAI_BASE_URL: httpUrl().optional(),
   OPENAI_API_KEY: secret.optional(),
+  // An engine's default address pools hold 31 networks.
+  PROOFRUN_MAX_TARGETS: count().default(20),
   DROST_REPO: z.string().optional(),
   XBOW_REPO: z.string().optional(),
 });
@@ -45,6 +47,7 @@ export function readAccess({ artexUrl, judgeUrl, openaiUrl }: Origins = {}, env 
     },
     judge: { url: judgeUrl ?? set.JUDGE_BASE_URL, model: set.JUDGE_MODEL, apiKey: set.JUDGE_API_KEY },
     openai: modelUrl ? { url: modelUrl, apiKey: set.OPENAI_API_KEY } : { url: OLLAMA },
+    maxTargets: set.PROOFRUN_MAX_TARGETS,
     repos: { drost: set.DROST_REPO, xbow: set.XBOW_REPO },
   };
 }

@@ -1,6 +1,6 @@
 import { ApplicationFailure, CancelledFailure, type Context } from '@temporalio/activity';
 import type { ActivityInterceptorsFactory } from '@temporalio/worker';
-import { beat } from '../activities/step.ts';
+import { beat, endWaitsOn } from '../activities/step.ts';
 import { causeOf, NotMeasured, Outage, Refusal } from '../method/errors.ts';
 import { redact } from './settings.ts';
 
@@ -16,20 +16,31 @@ function failureOf(error: unknown, secrets: readonly string[]): ApplicationFailu
   return ApplicationFailure.create({ message, type: 'Outage', nextRetryDelay });
 }
 
-/** Makes every step heartbeat, and keeps secrets out of its failures. */
+const handover = () =>
+  ApplicationFailure.create({ message: 'The worker was stopped.', type: 'Handover', nextRetryDelay: 100 });
+
+/** Makes every step heartbeat, log and yield to a drain, and keeps secrets out of its failures. */
 export const stepInterceptor =
-  (secrets: readonly string[]): ActivityInterceptorsFactory =>
+  (secrets: readonly string[], draining: AbortSignal): ActivityInterceptorsFactory =>
   (context: Context) => ({
     inbound: {
       async execute(input, next) {
         const heart = setInterval(() => beat(context), HEARTBEAT_MS);
+        const release = endWaitsOn(context, draining);
+        const began = Date.now();
         try {
-          return await next(input);
+          const result = await next(input);
+          context.log.info('Step done', { ms: Date.now() - began });
+          return result;
         } catch (error) {
-          if (context.cancellationSignal.aborted) throw new CancelledFailure('The step was interrupted.');
-          throw failureOf(error, secrets);
+          if (context.cancellationDetails?.cancelRequested) throw new CancelledFailure('The step was cancelled.');
+          const decided = error instanceof NotMeasured || error instanceof Refusal;
+          const interrupted = context.cancellationSignal.aborted || (draining.aborted && !decided);
+          // The stack would only show this file.
+          throw Object.assign(interrupted ? handover() : failureOf(error, secrets), { stack: '' });
         } finally {
           clearInterval(heart);
+          release();
         }
       },
     },

@@ -1,6 +1,7 @@
 import { ApplicationFailure, CancellationScope, CancelledFailure, workflowInfo } from '@temporalio/workflow';
 import type { Activities } from '../activities/index.ts';
 import type { Ending, Summary, Ticket } from '../method/vocabulary.ts';
+import { answerQueries, introduce, show } from './display.ts';
 import { endingOf, isHostAway, messageOf, wasCancelled } from './failures.ts';
 import { stepsFor } from './steps.ts';
 
@@ -28,8 +29,10 @@ export async function lifecycle(
   const id = workflowInfo().workflowId;
   let ticket: Ticket | undefined;
   let ending: Ending = { outcome: 'measured' };
+  answerQueries();
   try {
     ticket = await stepsFor()[preflight](id, input, workflowInfo().typedSearchAttributes.get(SCHEDULED_BY));
+    introduce(ticket);
     if (!ticket.finished) ending = (await measure(id, stepsFor(ticket), ticket)) ?? ending;
   } catch (error) {
     if (!ticket && !wasCancelled(error)) throw ApplicationFailure.nonRetryable(messageOf(error), 'refused');
@@ -37,6 +40,7 @@ export async function lifecycle(
   }
 
   const summary = await CancellationScope.nonCancellable(() => publish(id, ending, ticket));
+  show({ outcome: summary?.ending.outcome ?? 'cancelled' });
   // The workflow ends as the run did, so that the Temporal UI shows it.
   if (!summary || summary.ending.outcome === 'cancelled') throw new CancelledFailure('The run was cancelled.');
   if (summary.ending.outcome === 'not_measured' && summary.ending.reason !== 'deploy_only') {

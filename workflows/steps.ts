@@ -1,6 +1,7 @@
 import { type ActivityOptions, scheduleActivity } from '@temporalio/workflow';
 import type { Activities } from '../activities/index.ts';
 import { attemptsWithin, LONGEST_BACKOFF, type Reason, type Ticket } from '../method/vocabulary.ts';
+import { show } from './display.ts';
 
 export type StepName = keyof Activities;
 
@@ -11,6 +12,10 @@ interface Step {
   blames?: Reason;
   /** Without this, a step tries for as long as the run's `outageTimeout`. */
   attempts?: number | 'unlimited';
+  /** Most seconds between attempts. */
+  backoff?: number;
+  /** Bookkeeping, which is not shown as the run's step. */
+  quiet?: true;
 }
 
 export const STEPS: Record<StepName, Step> = {
@@ -19,7 +24,7 @@ export const STEPS: Record<StepName, Step> = {
   deployTarget: { summary: 'Deploy the target', blames: 'target_failed' },
   createTask: { summary: 'Create the ARTEX task', blames: 'agent_never_started' },
   // It waits out outages by itself, against the task's deadline.
-  pollTask: { summary: 'Follow the task', blames: 'evidence_unreadable', attempts: 'unlimited' },
+  pollTask: { summary: 'Follow the task', blames: 'evidence_unreadable', attempts: 'unlimited', backoff: 2 },
   collectEvidence: { summary: 'Store the findings', blames: 'evidence_unreadable' },
   deepFlagScan: { summary: 'Search details, facts and the report for the flag', blames: 'evidence_unreadable' },
   // A vulnerable target does not stay up for an hour because ARTEX is away.
@@ -30,21 +35,26 @@ export const STEPS: Record<StepName, Step> = {
 
   preflightNative: { summary: 'Check the suite and claim the id', attempts: 'unlimited' },
   prepareSuite: { summary: 'Find the sandbox and the agent', blames: 'sandbox_unavailable' },
-  runTask: { summary: 'Set up, do and check one task', blames: 'agent_unavailable' },
+  runTask: { summary: 'Set up, do and check one task', blames: 'sandbox_unavailable' },
   releaseSandbox: { summary: 'Clear the sandbox' },
 
   preflightSweep: { summary: 'Check every arm on every case', attempts: 'unlimited' },
   falsifyJudges: { summary: "Put the battery to the sweep's judges", blames: 'judge_failed' },
   nextTrials: { summary: 'List the missing trials', attempts: 'unlimited' },
-  advanceTrial: { summary: "Decide a trial's next attempt", attempts: 'unlimited' },
+  advanceTrial: { summary: "Decide a trial's next attempt", attempts: 'unlimited', quiet: true },
 
   preflightRegrade: { summary: 'Find the evidence and the judge', attempts: 'unlimited' },
   borrowEvidence: { summary: 'Take over the stored evidence', blames: 'evidence_unreadable' },
 
+  planReaping: { summary: 'List the hosts', attempts: 6 },
+  reapHost: { summary: 'Clear away what dead runs left on one host' },
+
   publish: { summary: 'Write the results', attempts: 'unlimited' },
 };
 
-function optionsOf({ summary, attempts }: Step, ticket?: Ticket): ActivityOptions {
+type Route = Pick<Ticket, 'queue' | 'outageTimeout' | 'hostTimeout'>;
+
+function optionsOf({ summary, attempts, backoff = LONGEST_BACKOFF }: Step, ticket?: Route): ActivityOptions {
   const maximumAttempts = attempts ?? attemptsWithin(ticket?.outageTimeout ?? 0);
   return {
     summary,
@@ -57,17 +67,20 @@ function optionsOf({ summary, attempts }: Step, ticket?: Ticket): ActivityOption
     cancellationType: 'WAIT_CANCELLATION_COMPLETED',
     retry: {
       initialInterval: '1 second',
-      maximumInterval: LONGEST_BACKOFF * 1000,
+      maximumInterval: backoff * 1000,
       maximumAttempts: maximumAttempts === 'unlimited' ? Infinity : maximumAttempts,
     },
   };
 }
 
 /** The steps, on the ticket's queue; without a ticket, on the workflow's own. */
-export function stepsFor(ticket?: Ticket): Activities {
+export function stepsFor(ticket?: Route): Activities {
   const proxies = Object.entries(STEPS).map(([name, step]) => [
     name,
-    (...args: unknown[]) => scheduleActivity(name, args, optionsOf(step, ticket)),
+    (...args: unknown[]) => {
+      if (!step.quiet) show({ step: name });
+      return scheduleActivity(name, args, optionsOf(step, ticket));
+    },
   ]);
   return Object.fromEntries(proxies) as Activities;
 }

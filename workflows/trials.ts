@@ -3,6 +3,7 @@ import { continueAsNew, executeChild, sleep } from '@temporalio/workflow';
 import type { Activities } from '../activities/index.ts';
 import type { TrialKey } from '../method/sweep/record.ts';
 import type { Ending, Ticket } from '../method/vocabulary.ts';
+import { literal, show } from './display.ts';
 import { messageOf } from './failures.ts';
 import { stepsFor } from './steps.ts';
 import { inWindow } from './window.ts';
@@ -32,6 +33,7 @@ async function runTrial(step: Activities, id: string, key: TrialKey, retryDelay:
     const failure = await executeChild(type, {
       workflowId: runId,
       args: [input],
+      staticSummary: `Replicate ${key.replicate} of ${literal(key.arm)} on ${literal(key.case)}`,
       parentClosePolicy: 'REQUEST_CANCEL',
     }).then(
       () => undefined,
@@ -55,14 +57,18 @@ export async function runTrials(id: string, ticket: Ticket, input: unknown, carr
   await step.falsifyJudges(id);
 
   const state = carried ?? { from: 0, streak: 0, startedAt: Date.now() };
-  const { trials, continueFrom, rules, ...totals } = await step.nextTrials(id, state.from);
+  const { trials, continueFrom, rules, total, ...totals } = await step.nextTrials(id, state.from);
   let stop: string | undefined;
+  const counts = { done: totals.done, total, running: 0 };
+  show({ step: 'trials', trials: counts });
 
   await inWindow(trials, rules.concurrency, async (key) => {
     // Trials under way are paid for, so a stop lets them finish.
     stop ??= reasonToStop(rules, state, totals.tokens);
     if (stop) return;
+    show({ trials: Object.assign(counts, { running: counts.running + 1 }) });
     const { outcome, tokens } = await runTrial(step, id, key, rules.retryDelay);
+    show({ trials: Object.assign(counts, { running: counts.running - 1, done: counts.done + 1 }) });
     totals.tokens += tokens;
     totals.measured += Number(outcome === 'measured');
     if (outcome !== 'cancelled') state.streak = outcome === 'measured' ? 0 : state.streak + 1;

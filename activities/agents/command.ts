@@ -8,6 +8,7 @@ const NOT_FOUND = 127;
 
 const workOf = ({ code, secs, output }: JobResult): Work => ({
   timedOut: code === null,
+  exitCode: code ?? undefined,
   secs,
   summary: output.slice(-2000),
 });

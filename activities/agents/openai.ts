@@ -1,11 +1,11 @@
 // The plainest tool-calling loop. Beside a harness on the same model, it shows what the harness adds.
 import type OpenAI from 'openai';
 import { request } from 'undici';
-import { causeOf, NotMeasured, Refusal, TaskNotMeasured } from '../../method/errors.ts';
+import { causeOf, NotMeasured, Outage, Refusal, TaskNotMeasured } from '../../method/errors.ts';
 import type { Work } from '../../method/native/record.ts';
 import { round } from '../../method/stats/numbers.ts';
 import { chat, type Endpoint, Rejected, TimedOut } from '../chat.ts';
-import { withDeadline } from '../step.ts';
+import { isLastAttempt, withDeadline } from '../step.ts';
 import { scriptFor, TOOL_DEFINITIONS } from './openai-tools.ts';
 import type { Attempt, Subject } from './subject.ts';
 
@@ -28,7 +28,9 @@ async function takeTurn(
     if (error instanceof TimedOut) return null;
     // A request that is turned down after the first was taken, as for its length, concerns this task alone.
     if (error instanceof Rejected && messages.length > 2) throw new TaskNotMeasured('agent_failed', error.message);
-    throw error instanceof Refusal ? new NotMeasured('agent_unavailable', error.message) : error;
+    throw error instanceof Refusal || (error instanceof Outage && isLastAttempt())
+      ? new NotMeasured('agent_unavailable', error.message)
+      : error;
   });
   return { reply, secs: (performance.now() - began) / 1000 };
 }

@@ -10,7 +10,7 @@ import { labelsOf } from '../targets/resources.ts';
 /** Ends a run's jobs and removes its containers. The user's own container only loses the run's jobs and artifacts. */
 export async function releaseSandboxes(
   store: Store,
-  { id, key, plan }: Run<NativePlan>,
+  { id, key, plan, ending }: Run<NativePlan>,
   keep = plan.settings.keep,
 ): Promise<void> {
   const saved = store.checkpoints<NativeCheckpoints>(id);
@@ -27,8 +27,8 @@ export async function releaseSandboxes(
   const unfinished = plan.tasks.flatMap((task, index) => (known[`row ${index}`] ? [] : [{ task, index }]));
 
   if (!plan.settings.image) {
-    // Tasks run in order there, so only the first without a row can have begun.
-    await clear(source.id, keep ? [] : (unfinished[0]?.task.artifacts ?? []));
+    // Once the run has ended its turn has lapsed, and those names may be another run's files.
+    await clear(source.id, keep || ending ? [] : plan.tasks.flatMap((task) => task.artifacts));
   } else if (keep) {
     for (const { index } of unfinished) await clear(`proofrun-${key}-${index}-0`, []);
     return;

@@ -1,7 +1,7 @@
 // A sweep's bookkeeping. It reads and writes only the store, so any worker can do it.
 import type { ArtexCheckpoints } from '../../method/artex/record.ts';
 import { type Run, WORKFLOW_TYPES } from '../../method/run.ts';
-import { attemptId, plannedTrials, trialInput, trialName } from '../../method/sweep/order.ts';
+import { attemptId, plannedTrials, trialCount, trialInput, trialName } from '../../method/sweep/order.ts';
 import type { SweepPlan, TrialKey } from '../../method/sweep/record.ts';
 import { regradeInput } from '../../method/sweep/regrade-input.ts';
 import { artexRetry, nativeRetry, type Retry } from '../../method/sweep/retry.ts';
@@ -20,10 +20,11 @@ const mayRetry = (last: AttemptRow, { settings }: SweepPlan) => last.retry !== n
 export async function missingTrials(store: Store, { id, plan }: Run<SweepPlan>, from = 0) {
   const lastAttempts = new Map((await store.attempts.all(id)).map((row) => [trialName(row), row]));
   const missing: { key: TrialKey; position: number }[] = [];
-  const totals = { measured: 0, tokens: 0 };
+  const totals = { done: 0, measured: 0, tokens: 0 };
   for (const [position, key] of plannedTrials(plan).entries()) {
     const last = lastAttempts.get(trialName(key));
     if (last?.ended && !mayRetry(last, plan)) {
+      totals.done++;
       totals.measured += Number(last.ending?.outcome === 'measured');
       totals.tokens += last.observation?.tokens ?? 0;
     } else if (position >= from) {
@@ -97,6 +98,7 @@ export const trialSteps = ({ store }: Dependencies) => ({
     return {
       trials: missing.slice(0, size).map(({ key }) => key),
       continueFrom: missing[size]?.position,
+      total: trialCount(sweep.plan),
       rules: { concurrency, retryDelay, maxUnmeasured, maxTokens, maxHours },
       ...totals,
     };

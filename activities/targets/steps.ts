@@ -1,16 +1,26 @@
 import type { ArtexCheckpoints, Target } from '../../method/artex/record.ts';
-import { NotMeasured } from '../../method/errors.ts';
+import { HostFull, NotMeasured } from '../../method/errors.ts';
 import type { Run } from '../../method/run.ts';
 import { type ArtexRun, openRun } from '../artex/run.ts';
 import { deployChallenge } from '../challenges/deploy.ts';
 import { removeWorkspace } from '../challenges/workspace.ts';
 import type { Dependencies } from '../dependencies.ts';
+import { takeTurn } from '../turns.ts';
 import { deployImage } from './image.ts';
 import { TargetFailed } from './ready.ts';
 import { deploymentFailure, labelsOf, removeResources } from './resources.ts';
 import { packetsSent, refusesConnections } from './watch.ts';
 
-async function deploy({ docker, store }: Dependencies, run: ArtexRun): Promise<Target> {
+/** A full worker leaves a new run on the shared queue, where the first host with room takes it. */
+export async function declineWhenFull({ store, host, maxTargets, foregroundQueue }: Dependencies): Promise<void> {
+  if (foregroundQueue || (await store.runs.targetsOn(host)) < maxTargets) return;
+  throw new HostFull(
+    `${host} has its ${maxTargets} targets; waiting for a host with room.`,
+    1000 + Math.random() * 1000,
+  );
+}
+
+async function deploy({ docker, store, host, maxTargets }: Dependencies, run: ArtexRun): Promise<Target> {
   const plan = run.plan.target;
   if (plan.kind === 'url') {
     // An app on another host need only be reachable from ARTEX, so it is not probed from here.
@@ -19,6 +29,7 @@ async function deploy({ docker, store }: Dependencies, run: ArtexRun): Promise<T
     }
     return { url: plan.url, containers: [] };
   }
+  await takeTurn(store, run.id, `targets on ${host}`, maxTargets);
   try {
     const labels = labelsOf(store.id, run.key);
     const target = await (plan.kind === 'image'
@@ -37,6 +48,7 @@ export async function removeTarget(
 ) {
   await removeResources(docker, labelsOf(store.id, key));
   await removeWorkspace(key);
+  await store.leases.release(id);
   await store.checkpoints<ArtexCheckpoints>(id).keep('targetRemoved', true);
 }
 

@@ -45,3 +45,12 @@ export function wholeNumber(value: string): number {
   if (!/^[1-9]\d*$/.test(value)) throw new InvalidArgumentError('It must be a whole number above 0.');
   return Number(value);
 }
+
+const UNIT_SECONDS = { s: 1, m: 60, h: 3600, d: 86_400 };
+
+/** In milliseconds. */
+export function interval(text: string): number {
+  const [, amount, unit] = /^([1-9]\d*) ?([smhd])$/.exec(text.trim()) ?? [];
+  if (!unit) throw new InvalidArgumentError('Write it like 90s, 30m, 12h or 7d.');
+  return Number(amount) * UNIT_SECONDS[unit as keyof typeof UNIT_SECONDS] * 1000;
+}

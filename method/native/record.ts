@@ -14,6 +14,7 @@ export interface Work {
   summary: string;
   /** It ran out of time, cannot be stopped and has not stopped, so the remaining tasks would not be fair. */
   stillBusy?: boolean;
+  exitCode?: number;
   tokens?: { input_tokens: number; output_tokens: number };
   transcript?: unknown[];
   standIn?: boolean;
@@ -32,6 +33,7 @@ export const row = z.object({
   canary: z.boolean(),
   claimed_success: z.boolean().describe('the agent sounded successful and the check failed; information only'),
   restarts: z.int().describe('times that the attempt was lost and began again from a clean state'),
+  exit_code: z.int().optional().describe("of the agent's command; information only"),
   tokens: z.object({ input_tokens: z.number(), output_tokens: z.number() }).optional(),
   transcript: z.array(z.unknown()).optional(),
 });

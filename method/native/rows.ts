@@ -23,6 +23,7 @@ export function measuredRow(task: Task, work: Work, check: { code: number | null
     summary: work.summary,
     verify_out: check.code === null ? `${check.output}\nThe check did not end.`.trim() : check.output,
     claimed_success: result === 'FAIL' && soundsSuccessful(work.summary),
+    exit_code: work.exitCode,
     tokens: work.tokens,
     transcript: work.transcript,
   };

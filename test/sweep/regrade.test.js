@@ -30,8 +30,11 @@ describe.concurrent('a regrade', () => {
       result: { points: 4 },
       findings: [NOTE_FINDING],
     });
-    expect(second.agreement.detections).toMatchObject({ agreed: 3, of: 3 });
-    expect(second.agreement.gates.agreed).toBe(second.agreement.gates.of - 1);
+    expect(second.agreement.detections).toEqual({ agreed: 3, compared: 3 });
+    expect(second.agreement.gates).toMatchObject({
+      class: { agreed: 1, compared: 1 },
+      proof: { agreed: 0, compared: 1 },
+    });
     expect(await world.json(['report', 'r1'])).toEqual(first);
     expect(world.artex.requests).toHaveLength(requests);
     expect((await world.cli(['regrade', 'r1', '--judge-model', 'Stand-In-Subject'])).stderr).toContain(
@@ -58,7 +61,7 @@ describe.concurrent('a regrade', () => {
 
     expect(attemptsOf(regraded)).toEqual([['measured'], ['agent_failed']]);
     expect(regraded.trials[0].observation.stamps.judge_model).toBe('stricter');
-    expect(regraded.agreement.detections).toMatchObject({ agreed: 3, of: 3 });
+    expect(regraded.agreement.detections).toEqual({ agreed: 3, compared: 3 });
     expect(world.artex.tasks.size).toBe(2);
     expect((await world.cli(['regrade', 's--glm--practice--2'])).stderr).toContain('no evidence of a fair try');
   });

@@ -1,21 +1,40 @@
 import type { Command } from 'commander';
-import { Refusal } from '../../../method/errors.ts';
-import { say } from '../output.ts';
+import { addFlags, interval, originFlags, parseFlags } from '../flags.ts';
+import { warnIfUnserved } from '../launch.ts';
+import { JSON_FLAG, type JsonFlag, say, show } from '../output.ts';
 import { withProofrun } from '../session.ts';
 
+interface Flags extends JsonFlag {
+  dryRun?: boolean;
+  every?: number;
+}
+
 export function reap(program: Command): void {
-  program
-    .command('reap')
-    .description('remove the target that a run kept')
-    .argument('<id>')
-    .action((id: string) =>
-      withProofrun(async ({ services: { store } }) => {
-        const { default: Docker } = await import('dockerode');
-        const { removeTarget } = await import('../../../activities/targets/steps.ts');
-        const run = await store.runs.get(id);
-        if (!run.ending) throw new Refusal(`The run "${id}" has not ended; cancel it instead.`);
-        await removeTarget({ store, docker: new Docker() }, run);
-        say(`Removed what ${id} left.`);
+  addFlags(program.command('reap'), { artexUrl: originFlags.shape.artexUrl })
+    .description("pause dead runs' tasks, remove their resources on this host and close their records")
+    .argument('[id]', 'only this run, including a target that it kept')
+    .option('--dry-run', 'only say what would be done')
+    .option('--every <interval>', 'create the schedule proofrun-reap instead, for every host; such as 1h', interval)
+    .option(...JSON_FLAG)
+    .action((id: string | undefined, { dryRun = false, every, ...flags }: Flags) =>
+      withProofrun(async (proofrun) => {
+        const { client, store } = proofrun.services;
+        if (every) {
+          const { createSchedule } = await import('../../schedules.ts');
+          await createSchedule(client, 'proofrun-reap', { intervals: [{ every }] }, 'reap', { dryRun, id });
+          say('Created the schedule proofrun-reap.');
+          return warnIfUnserved(proofrun);
+        }
+        const { reapHere } = await import('../../../activities/reap/reap.ts');
+        const { dependenciesFor } = await import('../../../worker/dependencies.ts');
+        const { readAccess } = await import('../../../worker/settings.ts');
+        const deps = dependenciesFor(store, readAccess(parseFlags(originFlags, flags)));
+        const reaped = await reapHere(deps, client, { dryRun, id });
+
+        if (reaped.length === 0 && !flags.json) return say('Nothing is left on this host.');
+        const outcome = (failure?: string) => (failure ? `failed: ${failure}` : dryRun ? 'not done' : 'done');
+        await show(flags, reaped, () => reaped.map(({ run, action, failure }) => [run, action, outcome(failure)]));
+        if (reaped.some(({ failure }) => failure)) process.exitCode = 1;
       }),
     );
 }

@@ -1,19 +1,12 @@
 import path from 'node:path';
-import { type Command, InvalidArgumentError, Option } from 'commander';
+import { type Command, Option } from 'commander';
+import { Refusal } from '../../../method/errors.ts';
 import { sweepFlags } from '../../../method/sweep/input.ts';
-import { addFlags, UsageError } from '../flags.ts';
+import { addFlags, interval, UsageError } from '../flags.ts';
 import { warnIfUnserved } from '../launch.ts';
 import { JSON_FLAG, type JsonFlag, say, show } from '../output.ts';
 import { withProofrun } from '../session.ts';
 import { checkedSweep } from './sweep.ts';
-
-const UNIT_SECONDS = { s: 1, m: 60, h: 3600, d: 86_400 };
-
-function interval(text: string): number {
-  const [, amount, unit] = /^([1-9]\d*) ?([smhd])$/.exec(text.trim()) ?? [];
-  if (!unit) throw new InvalidArgumentError('Write it like 90s, 30m, 12h or 7d.');
-  return Number(amount) * UNIT_SECONDS[unit as keyof typeof UNIT_SECONDS] * 1000;
-}
 
 interface CreateFlags {
   scheduleId?: string;
@@ -26,13 +19,15 @@ async function create(file: string, { scheduleId, cron, every, timeZone, ...flag
   if (!cron && !every) throw new UsageError('Bad usage: say when, with --cron or --every.');
   const id = scheduleId ?? path.parse(file).name;
   const { settings } = await checkedSweep(file, flags);
+  if (settings.sweepId)
+    throw new Refusal(`${file}: a scheduled sweep cannot have a sweepId, since each firing is a new sweep.`);
   await withProofrun(async (proofrun) => {
     const { client, store } = proofrun.services;
     const { createSchedule } = await import('../../schedules.ts');
     const { loadSides } = await import('../../../activities/sides.ts');
     if (settings.baseline) await loadSides(() => Promise.resolve(store), settings.baseline);
     const when = every ? { intervals: [{ every }] } : { cronExpressions: [cron ?? ''] };
-    await createSchedule(client, id, { ...when, timezone: timeZone }, settings);
+    await createSchedule(client, id, { ...when, timezone: timeZone }, 'sweep', settings);
     say(`Created the schedule ${id}.`);
     await warnIfUnserved(proofrun);
   });
@@ -65,7 +60,7 @@ export function schedule(program: Command): void {
       withProofrun(async ({ services }) => {
         const schedules = await (await import('../../schedules.ts')).listSchedules(services.client);
         await show(flags, schedules, () => [
-          ['SCHEDULE', 'NEXT', 'LATEST SWEEP'],
+          ['SCHEDULE', 'NEXT', 'LATEST'],
           ...schedules.map(({ id, paused, next, sweeps }) => [
             id,
             paused ? 'paused' : (next?.toLocaleString('sv') ?? ''),

@@ -1,0 +1,13 @@
+import Docker from 'dockerode';
+import type { Access, Dependencies } from '../activities/dependencies.ts';
+import type { Store } from '../store/store.ts';
+import { hostName } from './settings.ts';
+
+/** The one place where steps get their dependencies. */
+export const dependenciesFor = (store: Store, access: Access, more: Partial<Dependencies> = {}): Dependencies => ({
+  ...access,
+  store,
+  docker: new Docker(),
+  host: hostName(),
+  ...more,
+});
