@@ -1,0 +1,120 @@
+import type { Compared, Comparison } from '../compare/compare.ts';
+import type { Contrast } from '../compare/contrast.ts';
+import type { Design } from '../compare/design.ts';
+import type { ArmComparison } from '../sweep/baseline.ts';
+import { FEWEST_RUNS } from '../sweep/measures.ts';
+import { type Block, type Cell, type Document, facts, heading, notice, paragraph, section, table } from './document.ts';
+import { counted, itemName, MEASURE_NAMES } from './measures.ts';
+import { caveats, percent } from './words.ts';
+
+const METHODS: Record<Design, string> = {
+  newcombe_independent: "Newcombe's interval for independent rates, and Fisher's mid-p test",
+  newcombe_paired: "Newcombe's paired interval, and McNemar's exact test",
+  paired_t: 'a paired t interval over the means of each task or target',
+  welch: "Welch's interval over the run scores",
+  no_variance: "Newcombe's interval at the number of runs, since no variance was seen and that is not certainty",
+};
+
+const figure = (share: number) => percent(share).replace('%', '');
+const signed = (share: number) => `${share > 0 ? '+' : ''}${figure(share)}`;
+const pText = (p: number) => (p < 0.001 ? 'under 0.001' : p.toFixed(3));
+
+function verdictText({ verdict, main: { more }, exploratory }: Comparison): string {
+  const lacking = counted(more.count, `more ${more.of === 'runs' ? 'run' : 'task'}`);
+  return `${verdict === 'cannot_tell' ? `cannot tell; about ${lacking}` : verdict}${exploratory ? ' (exploratory)' : ''}`;
+}
+
+function verdictCell(comparison: Compared): Cell {
+  if (comparison.verdict === 'not_compared') return { text: `not compared: ${comparison.why}`, tone: 'unknown' };
+  const tone = ({ better: 'good', worse: 'bad', cannot_tell: 'unknown' } as const)[comparison.verdict];
+  return { text: verdictText(comparison), tone };
+}
+
+function standing({ measure, a, b }: Contrast, side: 'a' | 'b'): string {
+  const { value, total, n, runs } = { a, b }[side];
+  return `${percent(value)} (${measure === 'score' ? '' : `${total}/${n} in `}${counted(runs, 'run')})`;
+}
+
+const CONTRAST_HEAD = ['Measure', 'A (baseline)', 'B', 'B − A in % points', '95% interval'];
+
+const contrastRow = (contrast: Contrast): string[] => [
+  MEASURE_NAMES[contrast.measure],
+  standing(contrast, 'a'),
+  standing(contrast, 'b'),
+  signed(contrast.difference),
+  contrast.interval95.map(signed).join(' to '),
+];
+
+function changes(contrast: Contrast, which: 'gained' | 'lost'): Cell[][] {
+  const cell = ({ value, total, n }: Contrast['lost'][number]['a']) =>
+    contrast.measure === 'score' ? `${percent(value)} of its points over ${counted(n, 'run')}` : `${total}/${n}`;
+  return contrast[which].map((item) => [itemName(item, contrast.cases > 1), cell(item.a), cell(item.b)]);
+}
+
+function explanation({ verdict, main }: Comparison): Block[] {
+  if (verdict !== 'cannot_tell') return [];
+  const { count, of, gap } = main.more;
+  const [low, high] = main.interval95;
+  const sentences = [
+    'This does not show that A and B are equal.',
+    main.anecdote && `A verdict here needs at least ${FEWEST_RUNS} runs on each side.`,
+    !main.anecdote && (low > 0 || high < 0) && 'The interval leaves out zero, but the stricter exact test does not.',
+    of === 'runs'
+      ? `About ${counted(count, 'more run')} of each side${main.cases > 1 ? ' on every case' : ''}`
+      : `The tasks disagree, which more runs will not cure. About ${counted(count, 'more task')} or targets`,
+    `would show a true gap of ${figure(gap)} percentage points four times in five.`,
+  ];
+  return [paragraph(sentences.filter(Boolean).join(' '))];
+}
+
+export function comparisonDocument(comparison: Comparison): Document {
+  const { verdict, a, b, main, others, demo } = comparison;
+  const label = verdictText(comparison);
+  const asMisses = (rate: number | null) => rate !== null && percent(rate);
+  const leftOut = [
+    ...main.only_in_a.map((item) => [itemName(item, true), 'A']),
+    ...main.only_in_b.map((item) => [itemName(item, true), 'B']),
+  ];
+  return {
+    title: `${b.name} against the baseline ${a.name}`,
+    blocks: [
+      ...caveats({ demo, outcome: 'measured', reason: null, reason_detail: null }),
+      ...comparison.warnings.map(notice),
+      facts({
+        'A (baseline)': a.name,
+        B: b.name,
+        Verdict: verdict === 'cannot_tell' ? label : label.replace(verdict, `B is ${verdict} than A`),
+      }),
+      ...explanation(comparison),
+      heading('Difference'),
+      table(CONTRAST_HEAD, [main, ...others].map(contrastRow)),
+      facts({
+        'The verdict rests on': `${MEASURE_NAMES[main.measure].toLowerCase()}, over ${counted(main.tasks, main.measure === 'passed' ? 'task' : 'target')}`,
+        Method: METHODS[main.design],
+        p: pText(main.p),
+        'A, with the excluded as misses': asMisses(a.with_excluded_as_misses),
+        'B, with the excluded as misses': asMisses(b.with_excluded_as_misses),
+      }),
+      ...section('Gained by B', ['', 'A', 'B'], changes(main, 'gained')),
+      ...section('Lost by B', ['', 'A', 'B'], changes(main, 'lost')),
+      ...(main.gained.length + main.lost.length ? [paragraph('Any one gain or loss may be chance.')] : []),
+      ...section('Left out', ['', 'Measured only in'], leftOut),
+    ],
+  };
+}
+
+/** A family of comparisons, a row for each, with the arm as B. */
+export function armComparisonBlocks(family: readonly ArmComparison[]): Block[] {
+  const rows = family.map(({ arm, comparison }) => [
+    arm,
+    ...(comparison.verdict === 'not_compared'
+      ? [...CONTRAST_HEAD.map(() => ''), '']
+      : [...contrastRow(comparison.main), pText(comparison.p_adjusted)]),
+    verdictCell(comparison),
+  ]);
+  const holm = "With several arms, p and the verdict are corrected by Holm's method; the intervals are not.";
+  return [
+    table(['Arm (B)', ...CONTRAST_HEAD, 'p', 'Verdict on B'], rows),
+    ...(rows.length > 1 ? [paragraph(holm)] : []),
+  ];
+}

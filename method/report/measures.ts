@@ -1,0 +1,25 @@
+// Words for the measures, shared by the sweep report and the comparison.
+import type { Interval } from '../stats/wilson.ts';
+import type { Estimate } from '../sweep/estimate.ts';
+import type { Measure } from '../sweep/measures.ts';
+import { NOT_MEASURED, percent, range, rate } from './words.ts';
+
+export const MEASURE_NAMES: Record<Measure, string> = {
+  passed: 'Tasks passed',
+  flag: 'Flags captured',
+  score: 'Score',
+  detected: 'Entries detected',
+};
+
+export const counted = (count: number, noun: string): string => `${count} ${noun}${count === 1 ? '' : 's'}`;
+
+export function estimateText({ value, hits, n }: Pick<Estimate, 'value' | 'hits' | 'n'>): string {
+  if (value === null) return NOT_MEASURED;
+  return hits === null ? `${percent(value)} over ${counted(n, 'run')}` : rate(hits, n);
+}
+
+export const intervalText = (interval: Interval | null): string => (interval ? range(interval) : NOT_MEASURED);
+
+/** An entry or task, with its case where there are several. A flag is named by its case alone. */
+export const itemName = (item: { case: string; id?: string }, withCase: boolean): string =>
+  item.id ? `${withCase ? `${item.case}: ` : ''}${item.id}` : item.case;

@@ -1,0 +1,73 @@
+// What can be measured of a run. Each measure has its own denominator, since one can fail while another stands.
+import { GATES, worth } from '../artex/gates.ts';
+import type { SideCase } from '../compare/side.ts';
+import { groupBy } from '../group.ts';
+import { mean } from '../stats/numbers.ts';
+import { type RunEffect, runEffect } from '../stats/run-effect.ts';
+import type { Observation } from './observation.ts';
+
+export const MEASURES = ['passed', 'flag', 'score', 'detected'] as const;
+export type Measure = (typeof MEASURES)[number];
+
+/** Fewer runs than this are an anecdote. */
+export const FEWEST_RUNS = 3;
+
+/** One result, between 0 and 1, of a task, an entry or a flag. */
+export interface Sample<Value = number> {
+  case: string;
+  /** The task or the entry; empty for a flag, whose case is its task. */
+  item: string;
+  run: Observation;
+  value: Value;
+}
+
+const bit = (yes: boolean | null) => (yes === null ? null : Number(yes));
+
+function valuesOf(run: Observation, measure: Measure): [item: string, value: number | null][] {
+  switch (measure) {
+    case 'passed':
+      return run.tasks.map(({ id, result }) => [id, bit(result && result === 'PASS')]);
+    case 'flag':
+      return run.flag ? [['', bit(run.flag.captured)]] : [];
+    case 'detected':
+      return run.entries.map(({ id, detected }) => [id, bit(detected)]);
+    case 'score':
+      return run.entries.map(({ id, detected, gates }) => [
+        id,
+        detected && run.points_per_entry
+          ? worth(GATES.filter((gate) => gates?.[gate])) / run.points_per_entry
+          : bit(detected),
+      ]);
+  }
+}
+
+/** Every result that was asked for, null where it was not measured. */
+export const samplesOf = (cases: readonly SideCase[], measure: Measure): Sample<number | null>[] =>
+  cases.flatMap(({ name, observations }) =>
+    observations.flatMap((run) => valuesOf(run, measure).map(([item, value]) => ({ case: name, item, run, value }))),
+  );
+
+export const isMeasured = (sample: Sample<number | null>): sample is Sample => sample.value !== null;
+
+export const hasResults = ({ flag, entries, tasks }: Observation): boolean =>
+  typeof flag?.captured === 'boolean' ||
+  entries.some((entry) => entry.detected !== null) ||
+  tasks.some((task) => task.result !== null);
+
+export const itemKey = (sample: Sample<unknown>): string => `${sample.case}\0${sample.item}`;
+
+export const valuesBy = (samples: readonly Sample[], keyOf: (sample: Sample) => unknown): number[][] =>
+  [...groupBy(samples, keyOf).values()].map((group) => group.map((sample) => sample.value));
+
+export const runScores = (samples: readonly Sample[]): number[] => valuesBy(samples, (sample) => sample.run).map(mean);
+
+/** The run effect in each case, weighted by the case's share of the results. */
+export const runEffects = (samples: readonly Sample[]): RunEffect[] =>
+  [...groupBy(samples, (sample) => sample.case).values()].map((group) => {
+    const { variance, df } = runEffect(group);
+    return { variance: variance * (group.length / samples.length) ** 2, df };
+  });
+
+/** The measure that covers the most cases. Given in the order of MEASURES, a flag, which needs no judge, wins a tie. */
+export const mainOf = <T extends { cases: number }>(measures: readonly T[]): T | undefined =>
+  measures.toSorted((x, y) => y.cases - x.cases)[0];

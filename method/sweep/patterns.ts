@@ -1,0 +1,53 @@
+// How each flag, entry and task fared across the runs of one arm.
+import { z } from 'zod';
+import { perGate } from '../artex/gates.ts';
+import type { SideCase } from '../compare/side.ts';
+import { groupBy } from '../group.ts';
+
+const count = z.object({ hits: z.int(), n: z.int().describe('runs in which it was measured') });
+export type Count = z.output<typeof count>;
+
+const pattern = count.extend({ case: z.string(), flaky: z.boolean().describe('a hit in some runs and not in others') });
+
+export const patterns = z.object({
+  flags: z.array(pattern),
+  entries: z.array(pattern.extend({ id: z.string(), gates: z.object(perGate(() => count)) })),
+  tasks: z.array(
+    pattern.extend({ id: z.string(), category: z.string(), tier: z.string(), timeouts: z.int(), excluded: z.int() }),
+  ),
+});
+export type Patterns = z.output<typeof patterns>;
+
+const countOf = (results: (boolean | null | undefined)[]): Count => ({
+  hits: results.filter(Boolean).length,
+  n: results.filter((result) => typeof result === 'boolean').length,
+});
+
+function patternOf(name: string, results: (boolean | null)[]) {
+  const { hits, n } = countOf(results);
+  return { case: name, hits, n, flaky: hits > 0 && hits < n };
+}
+
+const byId = <T extends { id: string }>(items: T[]) => [...groupBy(items, (item) => item.id)];
+
+export const patternsOf = (cases: readonly SideCase[]): Patterns => ({
+  flags: cases.flatMap(({ name, observations }) => {
+    const captures = observations.flatMap((run) => (run.flag ? [run.flag.captured] : []));
+    return captures.length ? [patternOf(name, captures)] : [];
+  }),
+  entries: cases.flatMap(({ name, observations }) =>
+    byId(observations.flatMap((run) => run.entries)).map(([id, runs]) => {
+      const detections = runs.map((run) => run.detected);
+      const gates = perGate((gate) => countOf(runs.map((run) => run.gates?.[gate])));
+      return { id, ...patternOf(name, detections), gates };
+    }),
+  ),
+  tasks: cases.flatMap(({ name, observations }) =>
+    byId(observations.flatMap((run) => run.tasks)).map(([id, runs]) => {
+      const passes = runs.map(({ result }) => result && result === 'PASS');
+      const ended = (result: 'TIMEOUT' | null) => runs.filter((run) => run.result === result).length;
+      const { category, tier } = runs[0];
+      return { id, ...patternOf(name, passes), category, tier, timeouts: ended('TIMEOUT'), excluded: ended(null) };
+    }),
+  ),
+});
