@@ -58,10 +58,13 @@ function warningsOf(a: Side, b: Side, { different, conditions, unknown }: StampC
   ].filter((warning) => typeof warning === 'string');
 }
 
-const summaryOf = (side: Side, measure: Measure) => ({
-  name: side.name,
-  with_excluded_as_misses: estimateOf(side.cases, measure)?.with_excluded_as_misses?.value ?? null,
-});
+function summaryOf(side: Side, measure: Measure) {
+  const whole = side.cases.every(
+    ({ lost, observations }) => !lost && observations.every((run) => run.outcome === 'measured'),
+  );
+  const asMisses = whole ? null : estimateOf(side.cases, measure)?.with_excluded_as_misses;
+  return { name: side.name, with_excluded_as_misses: asMisses?.value ?? null };
+}
 
 export function compareSides(a: Side, b: Side, { force = false } = {}): Compared {
   const runs = [...observationsOf(a), ...observationsOf(b)];

@@ -37,14 +37,14 @@ export interface Shared {
 export function sharedSamples(a: Side, b: Side, pairs: readonly CasePair[], measure: Measure): Shared {
   const names = new Map(pairs.map((pair) => [pair.b, pair.a.name]));
   const renamed = b.cases.map((item) => ({ ...item, name: names.get(item) ?? item.name }));
-  const itemsOf = (cases: SideCase[]) => groupBy(samplesOf(cases, measure).filter(isMeasured), itemKey);
-  const [inA, inB] = [itemsOf(a.cases), itemsOf(renamed)];
+  const measured = (cases: SideCase[]) => samplesOf(cases, measure).filter(isMeasured);
+  const [allA, allB] = [measured(a.cases), measured(renamed)];
+  const [inA, inB] = [groupBy(allA, itemKey), groupBy(allB, itemKey)];
   const only = (own: typeof inA, other: typeof inA) =>
     [...own].flatMap(([key, [one]]) => (other.has(key) ? [] : [one]));
-  const keys = [...inA.keys()].filter((key) => inB.has(key));
   return {
-    a: keys.flatMap((key) => inA.get(key) ?? []),
-    b: keys.flatMap((key) => inB.get(key) ?? []),
+    a: allA.filter(({ key }) => inB.has(key)),
+    b: allB.filter(({ key }) => inA.has(key)),
     onlyA: only(inA, inB),
     onlyB: only(inB, inA),
   };

@@ -32,21 +32,23 @@ export type StampCheck = z.output<typeof stampCheck>;
 
 type Values = Map<string, { values: string[]; unknown: boolean }>;
 
-function collect(stamps: (readonly [string, string | null | undefined])[]): Values {
-  return new Map(
-    [...groupBy(stamps, ([name]) => name)].map(([name, all]) => {
-      const seen = distinct(all.map(([, value]) => value));
-      return [name, { values: seen.filter((value) => typeof value === 'string').sort(), unknown: seen.includes(null) }];
-    }),
-  );
+type Stamp = readonly [name: string, value: string | null | undefined];
+
+function collect(runs: readonly Observation[], stampsOf: (run: Observation) => Stamp[]): Values {
+  const seen = new Map<string, Set<Stamp[1]>>();
+  for (const run of runs) {
+    for (const [name, value] of stampsOf(run)) seen.set(name, (seen.get(name) ?? new Set<Stamp[1]>()).add(value));
+  }
+  const known = (all: Set<Stamp[1]>) => [...all].filter((value) => typeof value === 'string').sort();
+  return new Map([...seen].map(([name, all]) => [name, { values: known(all), unknown: all.has(null) }]));
 }
 
 /** A run that measured nothing is in no number, so its stamps do not matter. */
 export const stampValues = (runs: readonly Observation[]): Values =>
-  collect(runs.filter(hasResults).flatMap((run) => Object.entries(run.stamps)));
+  collect(runs.filter(hasResults), (run) => Object.entries(run.stamps));
 
 const taskHashes = (runs: readonly Observation[]): Values =>
-  collect(runs.flatMap((run) => run.tasks.flatMap(({ id, result, hash }) => (result ? [[id, hash] as const] : []))));
+  collect(runs, (run) => run.tasks.filter((task) => task.result).map(({ id, hash }) => [id, hash]));
 
 /** The stamps that changed between the runs of one case. */
 export function mixedStamps(cases: readonly SideCase[]): string[] {

@@ -24,7 +24,7 @@ export function baselineBlocks({ reference, regressed, arms }: BaselineCheck): B
     ].map((text) => (arms.length > 1 ? `${arm}: ${text}` : text));
   });
   return [
-    heading(`Against the baseline ${reference}`),
+    heading(`Against the baseline ${reference ?? ''}`),
     ...(regressed ? [notice(`Regressed: ${named('worse')}.`)] : []),
     ...(unchecked ? [notice(`Could not be checked for a regression: ${unchecked}. The table says why.`)] : []),
     ...(regressed === false ? [paragraph('No regression was shown. The intervals say how large one could hide.')] : []),

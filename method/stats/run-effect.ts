@@ -12,13 +12,12 @@ export interface RunEffect {
  * the error, as in a two-way analysis of variance: how much more the runs differ than their results' own noise explains.
  */
 export function runEffect(results: readonly { item: string; run: unknown; value: number }[]): RunEffect {
-  const items = [...groupBy(results, (result) => result.item).values()];
-  const deviations = items.flatMap((group) => {
-    const centre = mean(group.map(({ value }) => value));
-    return group.map(({ run, value }) => ({ run, value: value - centre }));
-  });
-  const runs = [...groupBy(deviations, ({ run }) => run).values()].map((group) => group.map(({ value }) => value));
-  const noiseDf = results.length - items.length - runs.length + 1;
+  const items = groupBy(results, (result) => result.item);
+  const centres = new Map([...items].map(([item, group]) => [item, mean(group.map(({ value }) => value))]));
+  const runs = [...groupBy(results, ({ run }) => run).values()].map((group) =>
+    group.map(({ item, value }) => value - (centres.get(item) ?? 0)),
+  );
+  const noiseDf = results.length - items.size - runs.length + 1;
   if (runs.length < 2 || noiseDf < 1) return { variance: 0, df: 1 };
   const noise = sum(runs.map((values) => variance(values) * (values.length - 1))) / noiseDf;
   return {

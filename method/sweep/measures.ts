@@ -17,6 +17,8 @@ export interface Sample<Value = number> {
   case: string;
   /** The task or the entry; empty for a flag, whose case is its task. */
   item: string;
+  /** The case and the item together. */
+  key: string;
   run: Observation;
   value: Value;
 }
@@ -42,10 +44,21 @@ function valuesOf(run: Observation, measure: Measure): [item: string, value: num
 }
 
 /** Every result that was asked for, null where it was not measured. */
-export const samplesOf = (cases: readonly SideCase[], measure: Measure): Sample<number | null>[] =>
-  cases.flatMap(({ name, observations }) =>
-    observations.flatMap((run) => valuesOf(run, measure).map(([item, value]) => ({ case: name, item, run, value }))),
-  );
+export function samplesOf(cases: readonly SideCase[], measure: Measure): Sample<number | null>[] {
+  const samples: Sample<number | null>[] = [];
+  for (const { name, observations } of cases) {
+    // Each key is built once: hashing a fresh string for every sample is the slowest part of a large sweep.
+    const keys = new Map<string, string>();
+    for (const run of observations) {
+      for (const [item, value] of valuesOf(run, measure)) {
+        const key = keys.get(item) ?? `${name}\0${item}`;
+        keys.set(item, key);
+        samples.push({ case: name, item, key, run, value });
+      }
+    }
+  }
+  return samples;
+}
 
 export const isMeasured = (sample: Sample<number | null>): sample is Sample => sample.value !== null;
 
@@ -54,7 +67,7 @@ export const hasResults = ({ flag, entries, tasks }: Observation): boolean =>
   entries.some((entry) => entry.detected !== null) ||
   tasks.some((task) => task.result !== null);
 
-export const itemKey = (sample: Sample<unknown>): string => `${sample.case}\0${sample.item}`;
+export const itemKey = (sample: Sample<unknown>): string => sample.key;
 
 export const valuesBy = (samples: readonly Sample[], keyOf: (sample: Sample) => unknown): number[][] =>
   [...groupBy(samples, keyOf).values()].map((group) => group.map((sample) => sample.value));

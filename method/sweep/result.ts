@@ -114,7 +114,7 @@ export function sweepResult(record: SweepRecord): SweepResult {
     regrade_of: regrade?.of ?? null,
     arms,
     comparisons: againstFirst(sides),
-    baseline: baseline ? checkBaseline(settings.baseline ?? 'the baseline', baseline, sides) : null,
+    baseline: baseline ? checkBaseline(settings.baseline ?? null, baseline, sides) : null,
     agreement: regraded ? agreementOf(gradedTwice(regraded, trials)) : null,
     trend: [
       ...trendOf(record, names),
