@@ -1,8 +1,8 @@
 import { defineConfig } from 'vitest/config';
 
-export default defineConfig({
+export default defineConfig(({ mode }) => ({
   test: {
-    include: ['test/**/*.test.js'],
+    include: [mode === 'record' ? 'test/upgrade/record.js' : 'test/**/*.test.js'],
     globalSetup: 'test/support/global-setup.js',
     reporters: ['default', './test/support/skips.js'],
     // Generous, since no test measures speed: these only end one that is stuck.
@@ -12,4 +12,4 @@ export default defineConfig({
     maxWorkers: 2,
     maxConcurrency: 3,
   },
-});
+}));

@@ -3,6 +3,7 @@ import { Command, CommanderError } from 'commander';
 import { causeOf } from '../../method/errors.ts';
 import { VERSION } from '../../store/package.ts';
 import { cancel } from './commands/cancel.ts';
+import { compare } from './commands/compare.ts';
 import { corpus } from './commands/corpus.ts';
 import { demo } from './commands/demo.ts';
 import { doctor } from './commands/doctor.ts';
@@ -33,7 +34,7 @@ const program = new Command('proofrun')
 const groups = {
   'Run:': [run, native, sweep, schedule],
   'Live and past runs:': [resume, status, list, cancel],
-  'Results:': [report, regrade, triage],
+  'Results:': [report, compare, regrade, triage],
   'Checks before spending:': [corpus, judge, doctor],
   'Services:': [up, down, worker, reap, demo],
 };
