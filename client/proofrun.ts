@@ -29,7 +29,12 @@ export class Proofrun {
 
   private broken?: unknown;
 
-  private constructor(readonly services: Services) {}
+  /** @internal */
+  readonly services: Services;
+
+  private constructor(services: Services) {
+    this.services = services;
+  }
 
   /** Connects to the configured Temporal and Postgres, or starts local ones. `say` hears of that. */
   static async connect(say: Say = () => undefined): Promise<Proofrun> {

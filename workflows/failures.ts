@@ -34,3 +34,7 @@ export function endingOf(error: unknown): Ending {
   const reason = REASONS.find((known) => known === type) ?? STEPS[error.activityType as StepName].blames ?? 'refused';
   return { outcome: 'not_measured', reason, detail: messageOf(error) };
 }
+
+/** Ends the workflow. Without a stack, the cause is all that the Temporal UI shows. */
+export const failure = (message: string, type: string, ...details: unknown[]): ApplicationFailure =>
+  Object.assign(ApplicationFailure.nonRetryable(message, type, ...details), { stack: '' });

@@ -1,8 +1,8 @@
-import { ApplicationFailure, CancellationScope, CancelledFailure, workflowInfo } from '@temporalio/workflow';
+import { CancellationScope, CancelledFailure, workflowInfo } from '@temporalio/workflow';
 import type { Activities } from '../activities/index.ts';
 import type { Ending, Summary, Ticket } from '../method/vocabulary.ts';
 import { answerQueries, introduce, show } from './display.ts';
-import { endingOf, isHostAway, messageOf, wasCancelled } from './failures.ts';
+import { endingOf, failure, isHostAway, messageOf, wasCancelled } from './failures.ts';
 import { stepsFor } from './steps.ts';
 
 const SCHEDULED_BY = { name: 'TemporalScheduledById', type: 'KEYWORD' } as const;
@@ -16,7 +16,7 @@ async function publish(id: string, ending: Ending, ticket?: Ticket): Promise<Sum
     return await stepsFor(hostAway ? undefined : ticket).publish(id, ending);
   } catch (error) {
     if (isHostAway(error)) return stepsFor().publish(id, ending);
-    throw ApplicationFailure.nonRetryable(messageOf(error), 'unpublished');
+    throw failure(messageOf(error), 'unpublished');
   }
 }
 
@@ -35,7 +35,7 @@ export async function lifecycle(
     introduce(ticket);
     if (!ticket.finished) ending = (await measure(id, stepsFor(ticket), ticket)) ?? ending;
   } catch (error) {
-    if (!ticket && !wasCancelled(error)) throw ApplicationFailure.nonRetryable(messageOf(error), 'refused');
+    if (!ticket && !wasCancelled(error)) throw failure(messageOf(error), 'refused');
     ending = endingOf(error);
   }
 
@@ -44,7 +44,7 @@ export async function lifecycle(
   // The workflow ends as the run did, so that the Temporal UI shows it.
   if (!summary || summary.ending.outcome === 'cancelled') throw new CancelledFailure('The run was cancelled.');
   if (summary.ending.outcome === 'not_measured' && summary.ending.reason !== 'deploy_only') {
-    throw ApplicationFailure.nonRetryable(summary.ending.detail, summary.ending.reason, summary);
+    throw failure(`Not measured: ${summary.ending.detail}`, summary.ending.reason, summary);
   }
   return summary;
 }

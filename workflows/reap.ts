@@ -1,6 +1,5 @@
-import { ApplicationFailure } from '@temporalio/workflow';
 import type { Reaping } from '../activities/reap/reap.ts';
-import { messageOf } from './failures.ts';
+import { failure, messageOf } from './failures.ts';
 import { stepsFor } from './steps.ts';
 
 /** Seconds. The next firing tries again, so a host that has just gone is not waited for. */
@@ -11,7 +10,7 @@ export async function reap(input?: unknown): Promise<Reaping[]> {
   const { options, hosts } = await stepsFor()
     .planReaping(input)
     .catch((error: unknown) => {
-      throw ApplicationFailure.nonRetryable(messageOf(error), 'refused');
+      throw failure(messageOf(error), 'refused');
     });
 
   const done: Reaping[] = [];
@@ -25,8 +24,8 @@ export async function reap(input?: unknown): Promise<Reaping[]> {
       );
   }
   failures.push(
-    ...done.flatMap(({ run, action, failure }) => (failure ? [`${run}: could not ${action}: ${failure}`] : [])),
+    ...done.flatMap(({ run, action, failure: why }) => (why ? [`${run}: could not ${action}: ${why}`] : [])),
   );
-  if (failures.length) throw ApplicationFailure.nonRetryable(failures.slice(0, 5).join(' '), 'incomplete', done);
+  if (failures.length) throw failure(failures.slice(0, 5).join(' '), 'incomplete', done);
   return done;
 }

@@ -25,7 +25,7 @@ export const STEPS: Record<StepName, Step> = {
   createTask: { summary: 'Create the ARTEX task', blames: 'agent_never_started' },
   // It waits out outages by itself, against the task's deadline.
   pollTask: { summary: 'Follow the task', blames: 'evidence_unreadable', attempts: 'unlimited', backoff: 2 },
-  collectEvidence: { summary: 'Store the findings', blames: 'evidence_unreadable' },
+  collectEvidence: { summary: 'Store the findings, and check that the try was fair', blames: 'evidence_unreadable' },
   deepFlagScan: { summary: 'Search details, facts and the report for the flag', blames: 'evidence_unreadable' },
   // A vulnerable target does not stay up for an hour because ARTEX is away.
   stopTask: { summary: 'Pause the task', attempts: 6 },

@@ -1,7 +1,6 @@
 // `npm run record` stores this version's histories and database, for every later version to replay and open.
 import { mkdirSync, writeFileSync } from 'node:fs';
 import { hostname } from 'node:os';
-import { historyToJSON } from '@temporalio/common/lib/proto-utils.js';
 import { execa } from 'execa';
 import { expect } from 'vitest';
 import { practiceSubject } from '../../demo/subject.ts';
@@ -68,7 +67,8 @@ engineTest('records each workflow type, and each way to end', async ({ world }) 
     ['sweep-continued', 's'],
   ];
   for (const [name, id, runId] of executions) {
-    const history = JSON.parse(historyToJSON(await world.client.workflow.getHandle(id, runId).fetchHistory()));
+    const shown = await world.temporal('workflow', 'show', '-o', 'json', '-w', id, ...(runId ? ['-r', runId] : []));
+    const history = JSON.parse(shown.stdout);
     save(
       `${name}.history.json`,
       JSON.stringify({ id, history }, (key, value) => (key === 'stackTrace' ? undefined : value)),
