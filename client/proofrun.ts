@@ -78,7 +78,7 @@ export class Proofrun {
         .result()
         .catch(() => sleep(0))
         .finally(() => (closed = undefined));
-      await Promise.race([closed, sleep(WATCH_MS)]);
+      await Promise.race([closed, sleep(WATCH_MS, undefined, { ref: false })]);
       // Temporal or Postgres may be away for a while.
       status = await this.status(id).catch(() => sleep(WATCH_MS, undefined));
     }

@@ -29,6 +29,9 @@ export interface ReapOptions {
   id?: string;
 }
 
+/** By then ARTEX has timed the task out, or is gone for good. */
+const GIVE_UP_PAUSING_MS = 7 * 24 * 3600 * 1000;
+
 const ABANDONED: Ending = {
   outcome: 'not_measured',
   reason: 'abandoned',
@@ -61,8 +64,13 @@ async function choresOf(deps: Dependencies, run: Run, inEngine: boolean, forced:
   const { keep, deployOnly } = (run.plan as Partial<ArtexPlan>).settings ?? {};
   const spared = !forced && Boolean(keep || (deployOnly && saved.target));
   const hasSandbox = run.kind === 'native' && saved.hasTurn && !saved.sandboxReleased && run.plan.host === deps.host;
+  const longOver = run.finishedAt && Date.now() - run.finishedAt.getTime() > GIVE_UP_PAUSING_MS;
   const chores: [needed: unknown, Reaping['action'], Chore['perform']][] = [
-    [saved.taskIntent && !saved.taskStopped, 'pause its task', () => taskSteps(deps).stopTask(run.id)],
+    [
+      saved.taskIntent && !saved.taskStopped && (forced || !longOver),
+      'pause its task',
+      () => taskSteps(deps).stopTask(run.id),
+    ],
     [
       hasSandbox && !(spared && run.ending),
       'clear its sandbox',
