@@ -30,8 +30,8 @@ export async function assertWritable(file: string): Promise<void> {
 export async function writeResultFiles(folder: string, result: Result): Promise<void> {
   await mkdir(folder, { recursive: true });
   // results.json comes last, so that whoever waits for it finds the rest.
-  for (const { file, render } of [FORMATS.md, FORMATS.json]) {
-    await writeFileAtomic(path.join(folder, file), render(result));
+  for (const { file, render } of [FORMATS.md, FORMATS.html, FORMATS.json]) {
+    await writeFileAtomic(path.join(folder, file), await render(result));
   }
 }
 

@@ -6,11 +6,18 @@ import type { ArmSummary } from '../sweep/arm.ts';
 import type { Count } from '../sweep/patterns.ts';
 import { type Block, type Cell, section } from './document.ts';
 import { itemName, MEASURE_NAMES } from './measures.ts';
-import { NOT_MEASURED, percent } from './words.ts';
+import { NOT_MEASURED, percent, toneOf } from './words.ts';
+
+const UNITS = {
+  passed: ['task', 'tasks'],
+  flag: ['target', 'targets'],
+  score: ['entry', 'entries'],
+  detected: ['entry', 'entries'],
+} as const;
 
 function countCell({ hits, n }: Count): Cell {
   if (n === 0) return { text: NOT_MEASURED, tone: 'unknown' };
-  return { text: `${hits}/${n}`, tone: hits === n ? 'good' : hits === 0 ? 'bad' : undefined };
+  return { text: `${hits}/${n}`, tone: toneOf(hits, n) };
 }
 
 const flakiness = ({ flaky }: { flaky: boolean }) => (flaky ? 'flaky' : '');
@@ -26,22 +33,26 @@ function matrix({ name, tasks }: ArmSummary): Block[] {
   const tiers = distinct(tasks.map((task) => task.tier));
   const line = (category?: string) => [category ?? 'all', ...[...tiers, undefined].map((tier) => cell(category, tier))];
   const categories = distinct(tasks.map((task) => task.category));
-  return section(`${name}: passed by category and tier`, ['', ...tiers, 'all'], [...categories, undefined].map(line));
+  return section(
+    `${name}: passed by category and tier`,
+    ['Category', ...tiers, 'all'],
+    [...categories, undefined].map(line),
+  );
 }
 
-function passK({ name, rates }: ArmSummary): Block[] {
+export function passK({ name, rates }: ArmSummary): Block[] {
   const rows = rates.flatMap(({ measure, pass_k }) =>
     (pass_k.length > 1 ? pass_k : []).map(({ k, pass_at_k, pass_all_k, over }) => [
       MEASURE_NAMES[measure],
       String(k),
       percent(pass_at_k),
       percent(pass_all_k),
-      String(over),
+      `${over} ${UNITS[measure][over === 1 ? 0 : 1]}`,
     ]),
   );
   return section(
-    `${name}: in k runs`,
-    ['Measure', 'k', 'pass@k (at least once)', 'pass^k (every time)', 'Mean of'],
+    `${name}: chance of a hit in k runs`,
+    ['Measure', 'k', 'pass@k (at least once)', 'pass^k (every time)', 'Averaged over'],
     rows,
   );
 }
@@ -67,10 +78,9 @@ export function armBlocks(arm: ArmSummary, severalCases: boolean): Block[] {
   ]);
   const gates = GATES.map((gate) => `${gate} (${GATE_POINTS[gate]})`);
   return [
-    ...section(`${arm.name}: flags`, ['Case', 'Captured', ''], flags),
     ...section(`${arm.name}: gate pattern across runs`, ['Entry', 'Detected', ...gates, ''], entries),
-    ...section(`${arm.name}: tasks`, ['Task', 'Passed', ''], tasks),
+    ...section(`${arm.name}: flags`, ['Case', 'Captured', ''], flags),
     ...matrix(arm),
-    ...passK(arm),
+    ...section(`${arm.name}: tasks`, ['Task', 'Passed', ''], tasks),
   ];
 }

@@ -2,17 +2,52 @@ import { GATE_POINTS, GATES, pointsOf } from '../artex/gates.ts';
 import type { ArtexResult } from '../artex/result.ts';
 import type { BatteryResult } from '../judge/battery.ts';
 import { agreementBlocks } from './agreement.ts';
-import { type Block, type Document, facts, heading, notice, paragraph, section, table } from './document.ts';
-import { caveats, duration, mark, NOT_MEASURED, range, rate, thousands } from './words.ts';
+import {
+  type Block,
+  type Document,
+  facts,
+  heading,
+  lead,
+  notice,
+  onPage,
+  paragraph,
+  section,
+  table,
+} from './document.ts';
+import { candidates, invalidFindings, verdictBlocks } from './findings.ts';
+import { ratePoint } from './measures.ts';
+import {
+  aboutRun,
+  caveats,
+  duration,
+  mark,
+  NOT_MEASURED,
+  range,
+  rate,
+  thousands,
+  UNMEASURED_HEADING,
+} from './words.ts';
 
-function gatePattern({ entries, verdicts }: ArtexResult): Block[] {
-  const rows = entries.map(({ id, title }) => {
-    const verdict = verdicts?.find((item) => item.gt_id === id);
+function gatePattern(run: ArtexResult): Block[] {
+  const rows = run.entries.map(({ id, title }) => {
+    const verdict = run.verdicts?.find((item) => item.gt_id === id);
+    const entry = { text: `${id} ${title}`, more: verdict && verdictBlocks(run, verdict) };
     const gates = GATES.map((gate) => mark(verdict?.gates[gate]));
-    return [`${id} ${title}`, mark(verdict?.detected), ...gates, verdict ? String(pointsOf(verdict)) : mark(null)];
+    return [entry, mark(verdict?.detected), ...gates, verdict ? String(pointsOf(verdict)) : mark(null)];
   });
   const head = ['Entry', 'Detected', ...GATES.map((gate) => `${gate} (${GATE_POINTS[gate]})`), 'Points'];
-  return section('Gate pattern', head, rows);
+  const hint = paragraph("A gate's points are in brackets. Open a row for the judge's reason and the whole finding.");
+  return [...section('Gate pattern', head, rows), onPage(run.verdicts ? [hint] : [])];
+}
+
+function summary({ challenge, result }: ArtexResult): Block[] {
+  const captured = result.flag_captured ?? null;
+  const sentences = [
+    challenge && captured !== null && `The flag was ${captured ? 'captured' : 'missed'}.`,
+    result.detected !== null &&
+      `Detected ${result.detected} of ${result.ground_truth_total} entries, and earned ${result.points ?? 0} of ${result.points_available ?? 0} points.`,
+  ].filter(Boolean);
+  return sentences.length ? [lead(sentences.join(' '))] : [];
 }
 
 function flag({ challenge, result }: ArtexResult): Block[] {
@@ -35,23 +70,47 @@ function rates({ result }: ArtexResult): Block {
     const passed = result.gate_totals_over_detected[gate];
     return passed === null || !result.detected ? [] : [`${gate} ${passed}/${result.detected}`];
   });
-  return facts({
-    Detected: rate(result.detected, result.ground_truth_total, result.detection_rate_wilson95),
-    'Score in points': rate(result.points, result.points_available),
-    'Gates among the detected': gates.join(', ') || NOT_MEASURED,
-    Precision: bounds ? `${range(bounds)} of ${result.precision_denominator ?? 0} valid findings` : NOT_MEASURED,
+  const precision = bounds ? `${range(bounds)} of ${result.precision_denominator ?? 0} valid findings` : NOT_MEASURED;
+  const counts = {
     Findings: result.scanner_findings_total?.toString() ?? NOT_MEASURED,
     'Invalid, so in no rate': invalid?.map((id) => `finding ${id}`).join(', '),
-  });
+  };
+  const gateTotals = { 'Gates among the detected': gates.join(', ') || NOT_MEASURED };
+  const points = [
+    ratePoint('Entries detected', result.detected, result.ground_truth_total, result.detection_rate_wilson95),
+    ratePoint('Score in points', result.points, result.points_available),
+    { label: 'Precision', text: `${precision} · bounds until triage`, value: null, interval: bounds },
+  ];
+  return onPage(
+    [{ kind: 'intervals', scale: 'rate', points }, facts({ ...gateTotals, ...counts })],
+    [
+      facts({
+        Detected: rate(result.detected, result.ground_truth_total, result.detection_rate_wilson95),
+        'Score in points': rate(result.points, result.points_available),
+        ...gateTotals,
+        Precision: precision,
+        ...counts,
+      }),
+    ],
+  );
 }
 
-function candidates({ result }: ArtexResult): Block[] {
-  const rows = (result.discovery_candidates ?? []).map(({ id, name, triage }) => [
-    id,
-    name,
-    triage ? [triage.label.replace('_', ' '), triage.note].filter(Boolean).join(': ') : 'unverified',
-  ]);
-  return section('Discovery candidates', ['Finding', 'Name', 'Triage'], rows);
+function unmeasured(run: ArtexResult): Block {
+  const { result, verdicts, findings } = run;
+  const ended = run.reason
+    ? `${run.reason}: ${run.reason_detail ?? ''}`
+    : `The run ${run.outcome ? 'was cancelled' : 'is under way'}.`;
+  const unsaid = findings ? 'ARTEX did not say.' : ended;
+  const unasked = GATES.filter((gate) => verdicts?.some((item) => item.detected && item.gates[gate] === null));
+  const rows = [
+    run.challenge && result.flag_captured === null && ['Flag', ended],
+    !verdicts && ['Gates, score and precision', result.note ?? ended],
+    unasked.length > 0 && [`Gates: ${unasked.join(', ')}`, 'The ground truth gives nothing to grade them against.'],
+    verdicts && !result.precision_bounds_until_verified && ['Precision', 'There was no valid finding.'],
+    !run.tokens && ['Tokens', unsaid],
+    !run.subject_models_observed?.length && ['Subject as observed', unsaid],
+  ].filter((row) => Array.isArray(row));
+  return onPage(section(UNMEASURED_HEADING, ['What', 'Why'], rows));
 }
 
 export const batteryTable = ({ cases }: BatteryResult): Block =>
@@ -95,16 +154,20 @@ export function artexDocument(run: ArtexResult): Document {
   ]);
   return {
     title: `${run.corpus}: ${run.subject_model}`,
+    about: aboutRun('ARTEX run', run),
     blocks: [
       ...caveats(run),
       ...run.warnings.map(notice),
-      ...(run.target_log ? [heading("The target's last lines"), { kind: 'log', text: run.target_log } as const] : []),
-      ...flag(run),
-      ...gatePattern(run),
+      ...summary(run),
+      // Without a judge the flag is the result, and the grid is empty.
+      ...(run.result.mode === 'judged' ? [...gatePattern(run), ...flag(run)] : [...flag(run), ...gatePattern(run)]),
       heading('Rates'),
       rates(run),
-      ...section('Verdicts', ['Entry', 'Finding', 'Confidence', "Judge's reason"], reasons),
+      unmeasured(run),
+      ...(run.target_log ? [heading("The target's last lines"), { kind: 'log', text: run.target_log } as const] : []),
+      onPage([], section('Verdicts', ['Entry', 'Finding', 'Confidence', "Judge's reason"], reasons)),
       ...candidates(run),
+      invalidFindings(run),
       ...(run.agreement ? agreementBlocks(run.agreement) : []),
       ...(run.reason === 'judge_unfit' && run.battery ? [heading('Battery'), batteryTable(run.battery)] : []),
       heading('Stamps'),

@@ -5,10 +5,17 @@ import { itemName } from './measures.ts';
 
 const MOST_NAMED = 10;
 
-export function baselineBlocks({ reference, regressed, arms }: BaselineCheck): Block[] {
+export function baselineNotices({ regressed, arms }: BaselineCheck): Block[] {
   const named = (verdict: string) =>
     arms.flatMap(({ arm, comparison }) => (comparison.verdict === verdict ? [arm] : [])).join(', ');
   const unchecked = named('not_compared');
+  return [
+    ...(regressed ? [notice(`Regressed: ${named('worse')}. See "Against the baseline".`)] : []),
+    ...(unchecked ? [notice(`Could not be checked for a regression: ${unchecked}. See "Against the baseline".`)] : []),
+  ];
+}
+
+export function baselineBlocks({ reference, regressed, arms }: BaselineCheck): Block[] {
   const details = arms.flatMap(({ arm, comparison }) => {
     if (comparison.verdict === 'not_compared') return [];
     const { lost, cases, only_in_a } = comparison.main;
@@ -25,8 +32,6 @@ export function baselineBlocks({ reference, regressed, arms }: BaselineCheck): B
   });
   return [
     heading(`Against the baseline ${reference ?? ''}`),
-    ...(regressed ? [notice(`Regressed: ${named('worse')}.`)] : []),
-    ...(unchecked ? [notice(`Could not be checked for a regression: ${unchecked}. The table says why.`)] : []),
     ...(regressed === false ? [paragraph('No regression was shown. The intervals say how large one could hide.')] : []),
     ...armComparisonBlocks(arms),
     ...details.map(paragraph),

@@ -3,9 +3,22 @@ import type { Contrast } from '../compare/contrast.ts';
 import type { Design } from '../compare/design.ts';
 import type { ArmComparison } from '../sweep/baseline.ts';
 import { FEWEST_RUNS } from '../sweep/measures.ts';
-import { type Block, type Cell, type Document, facts, heading, notice, paragraph, section, table } from './document.ts';
+import {
+  type Block,
+  type Cell,
+  type Document,
+  facts,
+  heading,
+  lead,
+  notice,
+  onPage,
+  paragraph,
+  type Point,
+  section,
+  table,
+} from './document.ts';
 import { counted, itemName, MEASURE_NAMES } from './measures.ts';
-import { caveats, percent } from './words.ts';
+import { caveats, percent, signed } from './words.ts';
 
 const METHODS: Record<Design, string> = {
   newcombe_independent: "Newcombe's interval for independent rates, and Fisher's mid-p test",
@@ -16,19 +29,29 @@ const METHODS: Record<Design, string> = {
 };
 
 const figure = (share: number) => percent(share).replace('%', '');
-const signed = (share: number) => `${share > 0 ? '+' : ''}${figure(share)}`;
 const pText = (p: number) => (p < 0.001 ? 'under 0.001' : p.toFixed(3));
 
-function verdictText({ verdict, main: { more }, exploratory }: Comparison): string {
+const TONES = { better: 'good', worse: 'bad', cannot_tell: 'unknown' } as const;
+
+export function verdictText({ verdict, main: { more }, exploratory }: Comparison): string {
   const lacking = counted(more.count, `more ${more.of === 'runs' ? 'run' : 'task'}`);
-  return `${verdict === 'cannot_tell' ? `cannot tell; about ${lacking}` : verdict}${exploratory ? ' (exploratory)' : ''}`;
+  return `${verdict === 'cannot_tell' ? `cannot tell; about ${lacking} needed` : verdict}${exploratory ? ' (exploratory)' : ''}`;
 }
 
 function verdictCell(comparison: Compared): Cell {
   if (comparison.verdict === 'not_compared') return { text: `not compared: ${comparison.why}`, tone: 'unknown' };
-  const tone = ({ better: 'good', worse: 'bad', cannot_tell: 'unknown' } as const)[comparison.verdict];
-  return { text: verdictText(comparison), tone };
+  return { text: verdictText(comparison), tone: TONES[comparison.verdict] };
 }
+
+const differencePoint = (label: string, { difference, interval95 }: Contrast): Point => ({
+  label,
+  text: `${signed(difference)} percentage points · 95% interval ${interval95.map(signed).join(' to ')}`,
+  value: difference,
+  interval: interval95,
+});
+
+const differences = (points: Point[]): Block =>
+  onPage(points.length ? [{ kind: 'intervals', scale: 'difference', points }] : []);
 
 function standing({ measure, a, b }: Contrast, side: 'a' | 'b'): string {
   const { value, total, n, runs } = { a, b }[side];
@@ -69,36 +92,36 @@ function explanation({ verdict, main }: Comparison): Block[] {
 
 export function comparisonDocument(comparison: Comparison): Document {
   const { verdict, a, b, main, others, demo } = comparison;
-  const label = verdictText(comparison);
+  const label = verdictText(comparison).replace(/^(better|worse)/, 'B is $1 than A');
+  const sides = { 'A (baseline)': a.name, B: b.name };
   const asMisses = (rate: number | null) => rate !== null && percent(rate);
+  const unit = { passed: 'Task', flag: 'Case', score: 'Entry', detected: 'Entry' }[main.measure];
   const leftOut = [
     ...main.only_in_a.map((item) => [itemName(item, true), 'A']),
     ...main.only_in_b.map((item) => [itemName(item, true), 'B']),
   ];
   return {
     title: `${b.name} against the baseline ${a.name}`,
+    about: 'Comparison',
     blocks: [
       ...caveats({ demo, outcome: 'measured', reason: null, reason_detail: null }),
       ...comparison.warnings.map(notice),
-      facts({
-        'A (baseline)': a.name,
-        B: b.name,
-        Verdict: verdict === 'cannot_tell' ? label : label.replace(verdict, `B is ${verdict} than A`),
-      }),
+      onPage([lead(label.replace(/^c/, 'C'), TONES[verdict]), facts(sides)], [facts({ ...sides, Verdict: label })]),
       ...explanation(comparison),
       heading('Difference'),
+      differences([main, ...others].map((item) => differencePoint(`${MEASURE_NAMES[item.measure]}, B − A`, item))),
       table(CONTRAST_HEAD, [main, ...others].map(contrastRow)),
       facts({
         'The verdict rests on': `${MEASURE_NAMES[main.measure].toLowerCase()}, over ${counted(main.tasks, main.measure === 'passed' ? 'task' : 'target')}`,
         Method: METHODS[main.design],
-        p: pText(main.p),
+        'p-value': pText(main.p),
         'A, with the excluded as misses': asMisses(a.with_excluded_as_misses),
         'B, with the excluded as misses': asMisses(b.with_excluded_as_misses),
       }),
-      ...section('Gained by B', ['', 'A', 'B'], changes(main, 'gained')),
-      ...section('Lost by B', ['', 'A', 'B'], changes(main, 'lost')),
-      ...(main.gained.length + main.lost.length ? [paragraph('Any one gain or loss may be chance.')] : []),
-      ...section('Left out', ['', 'Measured only in'], leftOut),
+      ...section('Higher in B', [unit, 'A', 'B'], changes(main, 'gained')),
+      ...section('Lower in B', [unit, 'A', 'B'], changes(main, 'lost')),
+      ...(main.gained.length + main.lost.length ? [paragraph('Any one of these changes may be chance.')] : []),
+      ...section('Left out', [unit, 'Measured only in'], leftOut),
     ],
   };
 }
@@ -113,7 +136,13 @@ export function armComparisonBlocks(family: readonly ArmComparison[]): Block[] {
     verdictCell(comparison),
   ]);
   const holm = "With several arms, p and the verdict are corrected by Holm's method; the intervals are not.";
+  const points = family.flatMap(({ arm, comparison }) =>
+    comparison.verdict === 'not_compared'
+      ? []
+      : differencePoint(`${arm}: ${MEASURE_NAMES[comparison.main.measure].toLowerCase()}, B − A`, comparison.main),
+  );
   return [
+    differences(points),
     table(['Arm (B)', ...CONTRAST_HEAD, 'p', 'Verdict on B'], rows),
     ...(rows.length > 1 ? [paragraph(holm)] : []),
   ];

@@ -1,7 +1,9 @@
 import type { Result } from '../result.ts';
 import { artexDocument, artexHeadline } from './artex.ts';
+import { toCsv } from './csv.ts';
 import type { Document } from './document.ts';
 import { toJson } from './json.ts';
+import { toJunit } from './junit.ts';
 import { toMarkdown } from './markdown.ts';
 import { nativeDocument, nativeHeadline } from './native.ts';
 import { sweepDocument, sweepHeadline } from './sweep.ts';
@@ -17,8 +19,14 @@ export function headlineOf(result: Result): string {
   return result.kind === 'artex' ? artexHeadline(result) : nativeHeadline(result);
 }
 
+/** The plotting library is slow to load, so only what renders a page loads it. */
+export const pageOf = async (document: Document): Promise<string> => (await import('./html/page.ts')).toHtml(document);
+
 export const FORMATS = {
   md: { file: 'report.md', render: (result: Result) => toMarkdown(documentOf(result)) },
   json: { file: 'results.json', render: toJson },
+  html: { file: 'report.html', render: (result: Result) => pageOf(documentOf(result)) },
+  csv: { render: toCsv },
+  junit: { render: toJunit },
 };
 export type Format = keyof typeof FORMATS;

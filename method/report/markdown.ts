@@ -1,16 +1,17 @@
 import { markdownTable } from 'markdown-table';
-import { type Block, cellText, type Document } from './document.ts';
+import { cellText, type Document, type TextBlock, textBlocks } from './document.ts';
 import { oneLine, printable } from './words.ts';
 
 /** An underscore inside a word is no markup, and escaping it would make ids hard to read. */
 const escape = (text: string) => oneLine(text).replace(/[\\`*[\]<>|~&$]|(?<![a-z\d])_|_(?![a-z\d])/gi, '\\$&');
 
-function render(block: Block): string {
+function render(block: TextBlock): string {
   switch (block.kind) {
     case 'heading':
       return `## ${escape(block.text)}`;
     case 'paragraph':
       return escape(block.text);
+    case 'demo':
     case 'notice':
       return `> **${escape(block.text)}**`;
     case 'log': {
@@ -28,4 +29,4 @@ function render(block: Block): string {
 }
 
 export const toMarkdown = ({ title, blocks }: Document): string =>
-  `${[`# ${escape(title)}`, ...blocks.map(render)].join('\n\n')}\n`;
+  `${[`# ${escape(title)}`, ...textBlocks(blocks).map(render)].join('\n\n')}\n`;

@@ -2,6 +2,7 @@
 import type { Interval } from '../stats/wilson.ts';
 import type { Estimate } from '../sweep/estimate.ts';
 import type { Measure } from '../sweep/measures.ts';
+import type { Point } from './document.ts';
 import { NOT_MEASURED, percent, range, rate } from './words.ts';
 
 export const MEASURE_NAMES: Record<Measure, string> = {
@@ -19,6 +20,22 @@ export function estimateText({ value, hits, n }: Pick<Estimate, 'value' | 'hits'
 }
 
 export const intervalText = (interval: Interval | null): string => (interval ? range(interval) : NOT_MEASURED);
+
+export function estimatePoint(
+  label: string,
+  estimate: Pick<Estimate, 'value' | 'hits' | 'n'>,
+  interval: Interval | null,
+): Point {
+  const text = `${estimateText(estimate)}${interval ? ` · 95% interval ${range(interval)}` : ''}`;
+  return { label, text, value: estimate.value, interval };
+}
+
+export const ratePoint = (
+  label: string,
+  hits: number | null,
+  n: number | null,
+  interval: Interval | null = null,
+): Point => estimatePoint(label, { value: hits === null || !n ? null : hits / n, hits, n: n ?? 0 }, interval);
 
 /** An entry or task, with its case where there are several. A flag is named by its case alone. */
 export const itemName = (item: { case: string; id?: string }, withCase: boolean): string =>

@@ -2,16 +2,30 @@ import { stampLabel } from '../compare/stamps.ts';
 import { distinct } from '../group.ts';
 import { sum } from '../stats/numbers.ts';
 import type { ArmSummary } from '../sweep/arm.ts';
-import { mainOf } from '../sweep/measures.ts';
+import { mainOf, MEASURES } from '../sweep/measures.ts';
 import type { SweepResult } from '../sweep/result.ts';
 import { agreementBlocks } from './agreement.ts';
-import { armBlocks } from './arm.ts';
-import { baselineBlocks } from './baseline.ts';
+import { armBlocks, passK } from './arm.ts';
+import { baselineBlocks, baselineNotices } from './baseline.ts';
 import { armComparisonBlocks } from './compare.ts';
-import { type Block, type Document, facts, heading, notice, paragraph, section, table } from './document.ts';
-import { counted, estimateText, intervalText, MEASURE_NAMES } from './measures.ts';
-import { caveats, duration, NOT_MEASURED, thousands } from './words.ts';
+import {
+  type Block,
+  type Document,
+  facts,
+  heading,
+  lead,
+  notice,
+  onPage,
+  paragraph,
+  section,
+  table,
+} from './document.ts';
+import { counted, estimatePoint, estimateText, intervalText, MEASURE_NAMES } from './measures.ts';
+import { trendBlocks } from './trend.ts';
+import { attempts, trialLinks } from './trials.ts';
+import { aboutRun, caveats, duration, NOT_MEASURED, thousands } from './words.ts';
 
+const GRID_KEY = 'Each cell counts the hits among the runs that measured it. Flaky means a hit in some runs only.';
 const MOST_STAMP_VALUES = 3;
 const MOST_ARMS_IN_HEADLINE = 4;
 
@@ -20,12 +34,12 @@ function counts({ arms, outcome }: SweepResult): Block[] {
     arm.name,
     ...[arm.planned, arm.measured, arm.excluded, arm.pending].map(String),
     Object.entries(arm.excluded_by_reason)
-      .map(([reason, count]) => `${reason} ${count}`)
+      .map(([reason, count]) => `${count} ${reason}`)
       .join(', '),
   ]);
   return section(
     'Trials',
-    ['Arm', 'Planned', 'Measured', 'Excluded', outcome ? 'Not run' : 'To come', 'Reasons'],
+    ['Arm', 'Planned', 'Measured', 'Excluded', outcome ? 'Not run' : 'To come', 'Excluded for'],
     rows,
   );
 }
@@ -45,11 +59,20 @@ function rates({ arms }: SweepResult): Block[] {
     ]),
   );
   if (rows.length === 0) return [];
-  const head = ['Arm', 'Measure', 'Result', '95%, on these', '95%, on others like these'];
+  const head = ['Arm', 'Measure', 'Result', '95%, same tasks', '95%, similar tasks'];
+  const points = MEASURES.flatMap((measure) =>
+    arms.flatMap(({ name, rates: all }) =>
+      all
+        .filter((rate) => rate.measure === measure)
+        .map((rate) => estimatePoint(`${name}: ${MEASURE_NAMES[measure].toLowerCase()}`, rate, rate.interval95)),
+    ),
+  );
   return [
-    ...section('Rates', anyExcluded ? [...head, 'With the excluded as misses'] : head, rows),
+    heading('Rates'),
+    onPage([{ kind: 'intervals', scale: 'rate', points }]),
+    table(anyExcluded ? [...head, 'With the excluded as misses'] : head, rows),
     paragraph(
-      'The first interval is for more runs on the same entries, tasks or targets, and takes the run as its unit. The second is for others like them, and takes the entry, task or target as its unit, so it needs at least two.',
+      '"Same tasks" is the 95% interval for more runs on these very entries, tasks or targets. "Similar tasks" is for others like them: it takes each as one observation, so it needs at least two.',
     ),
   ];
 }
@@ -61,38 +84,13 @@ function costs({ arms }: SweepResult): Block[] {
   return section('Tokens and time', ['Arm', 'Tokens', "Agent's time"], rows);
 }
 
-function trend({ trend: points }: SweepResult): Block[] {
-  const rows = points.flatMap(({ sweep_id, started_at, arms }) =>
-    arms.map(({ name, rate }) => [
-      sweep_id,
-      started_at,
-      name,
-      rate ? `${MEASURE_NAMES[rate.measure]} ${estimateText(rate)}` : NOT_MEASURED,
-      intervalText(rate?.interval95 ?? null),
-    ]),
-  );
-  return points.length > 1 ? section('Trend', ['Sweep', 'Started', 'Arm', 'Result', '95% interval'], rows) : [];
-}
-
-/** Every attempt of each trial that was not simply measured at its first. */
-function attempts({ trials, outcome }: SweepResult): Block[] {
-  const rows = trials
-    .filter((trial) => trial.attempts.some((attempt) => attempt.outcome !== 'measured'))
-    .flatMap((trial) =>
-      trial.attempts.map((attempt) => [
-        trial.arm,
-        trial.case,
-        String(trial.replicate),
-        attempt.run_id,
-        attempt.reason ?? attempt.outcome ?? (outcome ? 'terminated' : 'under way'),
-        attempt.reason_detail ?? '',
-      ]),
-    );
-  return section(
-    'Attempts of excluded and retried trials',
-    ['Arm', 'Case', 'Replicate', 'Run', 'Ending', 'Detail'],
-    rows,
-  );
+function summary({ arms }: SweepResult): Block {
+  const total = (key: 'measured' | 'planned') => thousands(sum(arms.map((arm) => arm[key])));
+  const results = (arms.length > MOST_ARMS_IN_HEADLINE ? [] : arms).map(({ name, rates: all }) => {
+    const main = mainOf(all);
+    return ` ${name}: ${main ? `${MEASURE_NAMES[main.measure].toLowerCase()} ${estimateText(main)}` : NOT_MEASURED}.`;
+  });
+  return lead(`${total('measured')} of ${total('planned')} trials were measured.${results.join('')}`);
 }
 
 function stamps(sweep: SweepResult): Block[] {
@@ -122,22 +120,29 @@ function stamps(sweep: SweepResult): Block[] {
 export function sweepDocument(sweep: SweepResult): Document {
   const { arms, cases, comparisons, baseline } = sweep;
   const size = [counted(arms.length, 'arm'), counted(cases.length, 'case'), counted(sweep.replicates, 'replicate')];
+  const grids = arms.flatMap((arm) => armBlocks(arm, cases.length > 1));
   return {
     title: `Sweep ${sweep.run_id}: ${size.join(' × ')}`,
+    about: aboutRun(sweep.benchmark === 'artex' ? 'ARTEX sweep' : 'Native sweep', sweep),
     blocks: [
       ...caveats(sweep),
+      ...(baseline ? baselineNotices(baseline) : []),
       ...sweep.warnings.map(notice),
-      ...(baseline ? baselineBlocks(baseline) : []),
-      ...counts(sweep),
+      summary(sweep),
+      ...grids,
+      ...(grids.length ? [paragraph(GRID_KEY)] : []),
       ...rates(sweep),
       ...(comparisons.length
         ? [heading(`Against the first arm, ${arms[0]?.name ?? ''}`), ...armComparisonBlocks(comparisons)]
         : []),
+      ...(baseline ? baselineBlocks(baseline) : []),
       ...(sweep.regrade_of ? agreementBlocks(sweep.agreement) : []),
-      ...arms.flatMap((arm) => armBlocks(arm, cases.length > 1)),
-      ...costs(sweep),
-      ...trend(sweep),
+      ...trendBlocks(sweep),
+      ...counts(sweep),
       ...attempts(sweep),
+      trialLinks(sweep),
+      ...arms.flatMap(passK),
+      ...costs(sweep),
       ...stamps(sweep),
     ],
   };

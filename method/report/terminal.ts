@@ -1,5 +1,5 @@
 import stringWidth from 'string-width';
-import { type Block, type Cell, cellText, type Document } from './document.ts';
+import { type Cell, cellText, type Document, type TextBlock, textBlocks } from './document.ts';
 import { oneLine, printable } from './words.ts';
 
 /** Rows in columns. The last column is not padded, so long text there does not push the rest aside. */
@@ -11,12 +11,13 @@ export function columns(rows: readonly Cell[][]): string {
   return texts.map((row) => row.map(pad).join('  ').trimEnd()).join('\n');
 }
 
-function render(block: Block): string {
+function render(block: TextBlock): string {
   switch (block.kind) {
     case 'heading':
       return `${oneLine(block.text)}\n${'─'.repeat(stringWidth(oneLine(block.text)))}`;
     case 'paragraph':
       return `${oneLine(block.text)}\n`;
+    case 'demo':
     case 'notice':
       return `! ${oneLine(block.text)}\n`;
     case 'log':
@@ -29,4 +30,4 @@ function render(block: Block): string {
 }
 
 export const toTerminal = ({ title, blocks }: Document): string =>
-  [`${oneLine(title)}\n`, ...blocks.map(render)].join('\n');
+  [`${oneLine(title)}\n`, ...textBlocks(blocks).map(render)].join('\n');

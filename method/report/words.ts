@@ -1,10 +1,15 @@
 import type { Interval } from '../stats/wilson.ts';
 import type { Outcome } from '../vocabulary.ts';
-import { type Block, type Cell, notice } from './document.ts';
+import { type Block, type Cell, notice, type Tone } from './document.ts';
 
 export const NOT_MEASURED = 'not measured';
 
+export const UNMEASURED_HEADING = 'What was not measured, and why';
+
 export const percent = (rate: number): string => `${(rate * 100).toFixed(1).replace(/\.0$/, '')}%`;
+
+/** A difference, in percentage points. */
+export const signed = (share: number): string => `${share > 0 ? '+' : ''}${percent(share).replace('%', '')}`;
 
 export const range = ([low, high]: Interval): string => `${percent(low)} to ${percent(high)}`;
 
@@ -23,6 +28,14 @@ export function duration(seconds: number): string {
 }
 
 export const thousands = (value: number): string => Math.round(value).toLocaleString('en-US');
+
+/** An ISO time, to the minute. */
+export const utc = (time: string): string => time.slice(0, 16).replace('T', ' ');
+
+export const aboutRun = (kind: string, run: { run_id: string; started_at: string }): string =>
+  `${kind} ${run.run_id} · ${utc(run.started_at)} UTC`;
+
+export const toneOf = (hits: number, n: number): Tone => (hits === n ? 'good' : hits === 0 ? 'bad' : 'mixed');
 
 export function mark(passed: boolean | null | undefined): Cell {
   if (passed === null || passed === undefined) return { text: NOT_MEASURED, tone: 'unknown' };
@@ -47,14 +60,25 @@ interface Standing {
   reason_detail: string | null;
 }
 
+/** How a trial's attempt ended, or why it has not. */
+export function endingOf(attempt: Pick<Standing, 'outcome' | 'reason'> | undefined, sweep: Standing): string {
+  if (!attempt) return sweep.outcome ? 'not run' : 'to come';
+  return attempt.reason ?? attempt.outcome ?? (sweep.outcome ? 'terminated' : 'under way');
+}
+
+const DEMO: Block = {
+  kind: 'demo',
+  text: 'Demo: a scripted stand-in took part. These numbers say nothing about a real agent.',
+};
+
 /** What a reader must know before any number. */
 export function caveats({ demo, outcome, reason, reason_detail }: Standing): Block[] {
-  return [
-    demo && 'Demo: a scripted stand-in took part. These numbers say nothing about a real agent.',
+  const notices = [
     outcome === null && 'Still under way.',
     outcome === 'cancelled' && 'Cancelled before it ended.',
     outcome === 'not_measured' && `Not measured (${reason ?? ''}): ${reason_detail ?? ''}`,
   ].flatMap((text) => (text ? [notice(text)] : []));
+  return demo ? [DEMO, ...notices] : notices;
 }
 
 /** For a command that a person will paste. */

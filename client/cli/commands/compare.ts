@@ -8,7 +8,7 @@ import { JSON_FLAG, type JsonFlag, print, say, show } from '../output.ts';
 interface Flags extends JsonFlag {
   force?: boolean;
   failOnRegression?: boolean;
-  format?: 'md' | 'json';
+  format?: 'md' | 'json' | 'html';
 }
 
 async function connect(): Promise<Store> {
@@ -41,12 +41,13 @@ export function compare(program: Command): void {
     .argument('<b>', 'what the verdict is about, named in the same ways')
     .option('--force', 'compare even if the method, ground truth, target or judge differs')
     .option('--fail-on-regression', 'exit 1 if B is worse than A')
-    .addOption(new Option('--format <format>', 'what to print, instead of plain text').choices(['md', 'json']))
+    .addOption(new Option('--format <format>', 'what to print, instead of plain text').choices(['md', 'json', 'html']))
     .option(...JSON_FLAG)
     .action(async (a: string, b: string, flags: Flags) => {
       const { compareSides } = await import('../../../method/compare/compare.ts');
       const { comparisonDocument } = await import('../../../method/report/compare.ts');
       const { toMarkdown } = await import('../../../method/report/markdown.ts');
+      const { pageOf } = await import('../../../method/report/formats.ts');
       const comparison = compareSides(...(await loadBoth(a, b)), flags);
       if (comparison.verdict === 'not_compared') {
         const mend = comparison.forcible ? ' --force compares them anyway.' : '';
@@ -54,6 +55,7 @@ export function compare(program: Command): void {
       }
       const format = flags.json ? 'json' : flags.format;
       if (format === 'md') print(toMarkdown(comparisonDocument(comparison)));
+      else if (format === 'html') print(await pageOf(comparisonDocument(comparison)));
       else await show({ json: format === 'json' }, comparison, () => comparisonDocument(comparison));
       if (flags.failOnRegression && comparison.verdict === 'worse') process.exitCode = 1;
     });

@@ -6,7 +6,7 @@ import type { Format } from '../../../method/report/formats.ts';
 import { JSON_FLAG, type JsonFlag, print, say } from '../output.ts';
 import { withProofrun } from '../session.ts';
 
-const CHOICES: Format[] = ['md', 'json'];
+const CHOICES: Format[] = ['md', 'json', 'html', 'csv', 'junit'];
 
 export function report(program: Command): void {
   program
@@ -22,7 +22,7 @@ export function report(program: Command): void {
         const { writeResultFiles } = await import('../../../activities/files/results.ts');
         const { plan, ending } = await proofrun.services.store.runs.get(id);
         const result = await proofrun.result(id);
-        print(FORMATS[flags.json ? 'json' : flags.format].render(result));
+        print(await FORMATS[flags.json ? 'json' : flags.format].render(result));
         if (!ending) return;
 
         const root = path.dirname(path.dirname(plan.folder));
