@@ -79,7 +79,12 @@ function rates({ result }: ArtexResult): Block {
   const points = [
     ratePoint('Entries detected', result.detected, result.ground_truth_total, result.detection_rate_wilson95),
     ratePoint('Score in points', result.points, result.points_available),
-    { label: 'Precision', text: `${precision} · bounds until triage`, value: null, interval: bounds },
+    {
+      label: 'Precision, between its bounds',
+      text: precision,
+      value: bounds && bounds[0] === bounds[1] ? bounds[0] : null,
+      interval: bounds,
+    },
   ];
   return onPage(
     [{ kind: 'intervals', scale: 'rate', points }, facts({ ...gateTotals, ...counts })],

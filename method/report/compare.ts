@@ -141,9 +141,12 @@ export function armComparisonBlocks(family: readonly ArmComparison[]): Block[] {
       ? []
       : differencePoint(`${arm}: ${MEASURE_NAMES[comparison.main.measure].toLowerCase()}, B − A`, comparison.main),
   );
+  const head = ['Arm (B)', ...CONTRAST_HEAD, 'p', 'Verdict on B'];
+  // On a page the plot gives the difference and its interval.
+  const unplotted = <T>(cells: T[]) => cells.toSpliced(head.indexOf('p') - 2, 2);
   return [
     differences(points),
-    table(['Arm (B)', ...CONTRAST_HEAD, 'p', 'Verdict on B'], rows),
+    onPage([table(unplotted(head), rows.map(unplotted))], [table(head, rows)]),
     ...(rows.length > 1 ? [paragraph(holm)] : []),
   ];
 }

@@ -31,6 +31,7 @@ export type TextBlock =
 export type Block =
   | TextBlock
   | { kind: 'either'; page: Block[]; text: Block[] }
+  | { kind: 'fold'; label: string; blocks: Block[] }
   | { kind: 'lead'; text: string; tone?: Tone }
   | { kind: 'passage'; label: string; text: string; code: boolean }
   | { kind: 'intervals'; scale: 'rate' | 'difference'; points: Point[] }
@@ -59,6 +60,9 @@ export const passage = (label: string, text: string | null, { code = false } = {
 /** Blocks for a page, and those that stand for them in text. */
 export const onPage = (page: Block[], text: Block[] = []): Block => ({ kind: 'either', page, text });
 
+/** Detail that a page keeps behind a click, and that text shows as it is. */
+export const fold = (label: string, blocks: Block[]): Block => ({ kind: 'fold', label, blocks });
+
 /** Labelled values; a row without a value is left out. */
 export const facts = (rows: Record<string, string | null | undefined | false>): Block => ({
   kind: 'facts',
@@ -77,6 +81,8 @@ export const textBlocks = (blocks: readonly Block[]): TextBlock[] =>
     switch (block.kind) {
       case 'either':
         return textBlocks(block.text);
+      case 'fold':
+        return textBlocks(block.blocks);
       case 'lead':
       case 'passage':
       case 'intervals':

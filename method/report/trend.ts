@@ -1,8 +1,8 @@
 import { groupBy } from '../group.ts';
 import type { SweepResult } from '../sweep/result.ts';
-import { type Block, heading, onPage, paragraph, table } from './document.ts';
-import { estimateText, intervalText, MEASURE_NAMES } from './measures.ts';
-import { NOT_MEASURED, utc } from './words.ts';
+import { type Block, fold, heading, onPage, paragraph, table } from './document.ts';
+import { estimateText, MEASURE_NAMES } from './measures.ts';
+import { NOT_MEASURED, range, utc } from './words.ts';
 
 export function trendBlocks({ trend }: SweepResult): Block[] {
   if (trend.length < 2) return [];
@@ -10,8 +10,8 @@ export function trendBlocks({ trend }: SweepResult): Block[] {
   const series = [...groupBy(results, (result) => result.name)].map(([arm, all]) => {
     // A line joins only results of one measure: the latest.
     const measure = all.findLast(({ rate }) => rate)?.rate?.measure;
-    const points = all.map(({ started_at, rate: any }) => {
-      const rate = any?.measure === measure ? any : null;
+    const points = all.map(({ started_at, rate: main }) => {
+      const rate = main?.measure === measure ? main : null;
       return {
         label: utc(started_at),
         text: rate ? estimateText(rate) : NOT_MEASURED,
@@ -26,11 +26,11 @@ export function trendBlocks({ trend }: SweepResult): Block[] {
     utc(started_at),
     name,
     rate ? `${MEASURE_NAMES[rate.measure]} ${estimateText(rate)}` : NOT_MEASURED,
-    intervalText(rate?.interval95 ?? null),
+    rate?.interval95 ? range(rate.interval95) : '',
   ]);
   return [
     heading('Trend'),
     onPage([{ kind: 'trend', series }, paragraph("A dot for each of the schedule's sweeps, with its 95% interval.")]),
-    table(['Sweep', 'Started (UTC)', 'Arm', 'Result', '95% interval'], rows),
+    fold('Show the numbers', [table(['Sweep', 'Started (UTC)', 'Arm', 'Result', '95% interval'], rows)]),
   ];
 }

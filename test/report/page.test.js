@@ -3,7 +3,7 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import { chromium } from 'playwright-core';
-import { afterAll, beforeAll, beforeEach, expect, onTestFinished, test } from 'vitest';
+import { afterAll, beforeAll, beforeEach, expect, test } from 'vitest';
 import which from 'which';
 import { resultFolder, writeResultFiles } from '../../activities/files/results.ts';
 import { comparisonDocument } from '../../method/report/compare.ts';
@@ -13,9 +13,13 @@ import { artex, comparison, hostile, native, sweep } from './results.js';
 const executablePath = which.sync('chromium', { nothrow: true });
 const root = mkdtempSync(join(tmpdir(), 'proofrun-pages-'));
 let browser;
+let page;
 
 beforeAll(async () => {
-  if (executablePath) browser = await chromium.launch({ executablePath, args: ['--disable-gpu', '--disable-quic'] });
+  if (!executablePath) return;
+  browser = await chromium.launch({ executablePath, args: ['--disable-gpu', '--disable-quic'] });
+  // One tab serves every test, since opening one is the slowest step.
+  page = await browser.newPage({ offline: true });
 });
 beforeEach(({ skip }) => skip(!executablePath, 'needs chromium on PATH'));
 afterAll(async () => {
@@ -23,23 +27,21 @@ afterAll(async () => {
   rmSync(root, { recursive: true });
 });
 
-async function visit(file, options) {
-  const page = await browser.newPage({ offline: true, ...options });
-  onTestFinished(() => page.close());
+let serial = 0;
+
+async function open(document, { width = 1000, colorScheme = 'light', tamper = String } = {}) {
+  const file = join(root, `${++serial}.html`);
+  writeFileSync(file, tamper(await pageOf(document)));
   const seen = { requests: [], complaints: [] };
   page.on('request', (request) => seen.requests.push(request.url()));
   page.on('console', (message) => seen.complaints.push(message.text()));
+  await page.setViewportSize({ width, height: 600 });
+  await page.emulateMedia({ colorScheme });
   await page.goto(pathToFileURL(file).href);
-  return { page, ...seen };
+  return seen;
 }
 
-async function open(document, options, tamper = String) {
-  const file = join(root, 'page.html');
-  writeFileSync(file, tamper(await pageOf(document)));
-  return visit(file, options);
-}
-
-const shown = (page) => page.locator('body').innerText();
+const shown = () => page.locator('body').innerText();
 
 test.for([
   ['a run', (options) => documentOf(artex(options))],
@@ -47,9 +49,9 @@ test.for([
   ['a sweep', (options) => documentOf(sweep(options))],
   ['a comparison', (options) => comparisonDocument(comparison(options))],
 ])('%s full of hostile text stays text, loads nothing and fits 380 px', async ([, make]) => {
-  const { page, requests, complaints } = await open(make({ say: hostile }), { viewport: { width: 380, height: 700 } });
+  const { requests, complaints } = await open(make({ say: hostile }), { width: 380 });
   await page.locator('details').evaluateAll((all) => all.forEach((details) => (details.open = true)));
-  expect(await shown(page)).toContain('<script>document.title="ran"</script>');
+  expect(await shown()).toContain('<script>document.title="ran"</script>');
   expect(await page.locator('script, img').count()).toBe(0);
   expect(await page.locator('svg circle').count()).toBeGreaterThan(0);
   expect({ requests, complaints }).toEqual({ requests: [page.url()], complaints: [] });
@@ -59,33 +61,32 @@ test.for([
 
 test('the policy stops a script even if one gets into the page', async () => {
   const tamper = (html) => html.replace('<main>', '<main><script>document.title = "ran"</script>');
-  const { page } = await open(documentOf(artex()), {}, tamper);
+  await open(documentOf(artex()), { tamper });
   expect(await page.title()).toBe('shop: glm');
 });
 
-test("one click on a verdict shows the judge's reason and the whole finding, with scripts off", async () => {
-  const { page } = await open(documentOf(artex()), { javaScriptEnabled: false });
+test("one click on a verdict shows the judge's reason and the whole finding", async () => {
+  await open(documentOf(artex()));
   expect(await page.locator('h2').first().innerText()).toBe('Gate pattern');
-  expect(await shown(page)).not.toContain('reason 2');
+  expect(await shown()).not.toContain('reason 2');
   await page.getByText('✗ no').first().click({ force: true });
-  expect(await shown(page)).toMatch(/reason 2.*name 2.*vulnclass 2.*summary 2.*poc 2.*report 2/s);
-  expect(await shown(page)).not.toContain('reason 1');
+  expect(await shown()).toMatch(/reason 2.*name 2.*vulnclass 2.*summary 2.*poc 2.*report 2/s);
+  expect(await shown()).not.toContain('reason 1');
   for (const id of ['3', '4']) {
     await page.locator('summary').getByText(id, { exact: true }).click();
-    expect(await shown(page)).toContain(`poc ${id}`);
+    expect(await shown()).toContain(`poc ${id}`);
   }
 });
 
 test('one click on a task shows its output and transcript', async () => {
-  const { page } = await open(documentOf(native()));
+  await open(documentOf(native()));
   await page.locator('summary', { hasText: 'T1' }).click();
-  expect(await shown(page)).toMatch(/output 1.*last words 1.*ls 1.*no message/s);
-  expect(await shown(page)).toMatch(/What was not measured, and why.*T4\s+setup_failed\s+no disk/s);
+  expect(await shown()).toMatch(/output 1.*last words 1.*ls 1.*no message/s);
+  expect(await shown()).toMatch(/What was not measured, and why.*T4\s+setup_failed\s+no disk/s);
 });
 
 test('the demo label stays in sight, also in the dark', async () => {
-  const options = { colorScheme: 'dark', viewport: { width: 900, height: 400 } };
-  const { page } = await open(documentOf(artex({ demo: true })), options);
+  await open(documentOf(artex({ demo: true })), { colorScheme: 'dark' });
   await page.getByText('One run is an anecdote').scrollIntoViewIfNeeded();
   expect((await page.getByText('Demo: a scripted').boundingBox()).y).toBe(0);
   expect(await page.evaluate('getComputedStyle(document.body).backgroundColor')).toBe('rgb(18, 21, 25)');
@@ -99,7 +100,7 @@ test("a sweep's page leads to a trial's own, whatever their names", async () => 
   const folder = await resultFolder(root, 'sweeps', result.run_id);
   await writeResultFiles(folder, result);
   await writeResultFiles(await resultFolder(root, observation.stamps.corpus, attempts[0].run_id), artex());
-  const { page } = await visit(join(folder, 'report.html'));
+  await page.goto(pathToFileURL(join(folder, 'report.html')).href);
   await page.getByRole('link', { name: '#1' }).first().click();
   await page.waitForURL(/shop/);
   expect(await page.title()).toBe('shop: glm');

@@ -43,7 +43,7 @@ function table(head: string[], rows: Cell[][]): Markup {
   const whole = markup`<div class="card"><table${attributes({ class: stacks && 'stacks' })}>
 <thead><tr>${[corner, ...labels].map((label) => markup`<th scope="col">${label}</th>`)}</tr></thead>
 <tbody>${body}</tbody></table></div>`;
-  return long ? folded(`${thousands(rows.length)} rows`, whole) : whole;
+  return long ? folded(`Show ${thousands(rows.length)} rows`, whole) : whole;
 }
 
 function intervals(scale: 'rate' | 'difference', points: Point[]): Markup {
@@ -60,13 +60,15 @@ function links(groups: { label: string; links: Cell[] }[]): Markup {
   const lists = groups.map(({ label, links: all }) => markup`<dt>${label}</dt><dd>${all.map(content)}</dd>\n`);
   const whole = markup`<dl class="card links">${lists}</dl>`;
   const count = groups.reduce((total, group) => total + group.links.length, 0);
-  return count > MOST_LINKS_SHOWN ? folded(`All ${thousands(count)}`, whole) : whole;
+  return count > MOST_LINKS_SHOWN ? folded(`Show all ${thousands(count)}`, whole) : whole;
 }
 
 function render(block: Block): Markup {
   switch (block.kind) {
     case 'either':
       return markup`${renderBlocks(block.page)}`;
+    case 'fold':
+      return folded(block.label, markup`${renderBlocks(block.blocks)}`);
     case 'heading':
       return markup`<h2>${block.text}</h2>`;
     case 'paragraph':

@@ -8,7 +8,7 @@ import { oneLine, percent, signed } from '../words.ts';
 
 /** Near a phone's width, so that no plot is scaled far. */
 const WIDTH = 400;
-const MOST_TREND_TICKS = 4;
+const MOST_TREND_TICKS = 3;
 
 interface Svg {
   outerHTML: string;
@@ -38,7 +38,7 @@ export function limitsOf(scale: 'rate' | 'difference', points: readonly Point[])
 const ticksOf = ([low, high]: Interval) => [0, 1, 2, 3, 4].map((step) => low + ((high - low) * step) / 4);
 const SIDES = { marginLeft: 22, marginRight: 22, marginTop: 0, marginBottom: 0 };
 const GRID = { strokeOpacity: 0.14 };
-const BAR = { className: 'bar', strokeWidth: 6, strokeLinecap: 'round' };
+const BAR = { className: 'bar', strokeWidth: 6 };
 const DOT = { className: 'dot', r: 5.5, fill: 'currentColor' };
 
 export function intervalPlot({ value, interval }: Point, limits: Interval): Markup {

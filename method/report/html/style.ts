@@ -15,8 +15,7 @@ export const STYLE = `
 * { box-sizing: border-box; }
 body {
   margin: 0; background: var(--page); color: var(--ink); overflow-wrap: break-word;
-  font: 15px/1.5 system-ui, -apple-system, "Segoe UI", Inter, Roboto, "Noto Sans", "Liberation Sans", sans-serif;
-  font-variant-numeric: tabular-nums;
+  font: 15px/1.5 Inter, system-ui, sans-serif;
 }
 main { max-width: 1040px; margin: 0 auto; padding: 24px 32px 72px; }
 header p { margin: 0; font-size: 13px; }
@@ -24,7 +23,7 @@ header b { color: var(--ink); }
 h1 { margin: 2px 0 8px; font-size: 26px; line-height: 1.25; font-weight: 650; letter-spacing: -.015em; }
 h2 { margin: 36px 0 10px; font-size: 17px; font-weight: 650; }
 h3 { margin: 16px 0 4px; font-size: 13px; font-weight: 600; color: var(--soft); }
-p { margin: 10px 0; max-width: 92ch; color: var(--soft); font-size: 14px; }
+p { margin: 10px 0; max-width: 100ch; color: var(--soft); font-size: 14px; }
 a { color: var(--accent); }
 :focus-visible { outline: 2px solid var(--accent); outline-offset: 2px; }
 
@@ -50,9 +49,9 @@ a { color: var(--accent); }
 
 .card { margin: 10px 0; background: var(--card); border: 1px solid var(--rule); border-radius: 10px; overflow-x: auto; }
 table { width: 100%; border-collapse: collapse; font-size: 14px; }
-th, td { padding: 8px 12px; text-align: left; vertical-align: baseline; font-weight: 400; }
+th, td { padding: 8px 12px; text-align: left; font-weight: 400; }
 tr > :first-child { padding-left: 16px; }
-thead th { color: var(--soft); font-size: 12.5px; font-weight: 600; vertical-align: bottom; }
+thead th { color: var(--soft); font-size: 12.5px; font-weight: 600; white-space: nowrap; }
 tbody tr { position: relative; border-top: 1px solid var(--rule); }
 td > .good, td > .bad, td > .mixed { white-space: nowrap; }
 summary { cursor: pointer; }
@@ -64,7 +63,7 @@ tr:has([open]) summary { font-weight: 600; }
 tr:has(details:not([open])) + .more, .stacks tr:has(details:not([open])) + .more { display: none; }
 tbody .more { border-top: 0; }
 tr.more > td { padding: 0 32px 20px; overflow-wrap: anywhere; }
-.fold > summary { padding: 6px 0; color: var(--accent); }
+.fold > summary { padding: 6px 0; font-size: 14px; color: var(--accent); }
 
 pre { margin: 0; font: inherit; white-space: pre-wrap; overflow-wrap: anywhere; }
 .code {
@@ -95,13 +94,16 @@ figcaption { margin-bottom: 6px; font-size: 14px; font-weight: 600; }
   .demo { font-size: 13px; }
   .stacks, .stacks tbody, .stacks th, .stacks td { display: block; }
   .stacks thead { display: none; }
-  .stacks tbody tr { display: flex; flex-wrap: wrap; gap: 8px 14px; padding: 12px 14px; }
+  .stacks tbody tr { display: flex; flex-wrap: wrap; gap: 8px 12px; padding: 12px; }
   .stacks tbody tr:first-child { border-top: 0; }
   .stacks tbody tr > * { min-width: 0; padding: 0; }
   .stacks th, .stacks .more td { flex: 0 0 100%; }
   .stacks th { font-weight: 600; }
   .stacks td:empty { display: none; }
-  td[data-label]::before { content: attr(data-label); display: block; color: var(--soft); font-size: 11.5px; }
+  td[data-label]::before { content: attr(data-label); display: block; color: var(--soft); font-size: 11px; }
+  .stacks tr:has(.good, .bad, .mixed) { column-gap: 8px; }
+  .stacks td > span { padding-inline: 5px; }
+  .stacks tbody .more { padding-top: 0; }
   dl, .links, .intervals > div { grid-template-columns: minmax(0, 1fr); gap: 0; }
   dd { margin-bottom: 8px; }
   .intervals { padding: 4px 12px 8px; }
