@@ -1,4 +1,4 @@
-import { HostFull, Outage, Refusal } from '../method/errors.ts';
+import { causeOf, HostFull, Outage, Refusal } from '../method/errors.ts';
 import { runId } from '../method/input/common.ts';
 import { parse } from '../method/input/parse.ts';
 import { idIn } from '../method/inputs.ts';
@@ -18,13 +18,10 @@ interface CommonSettings extends Record<string, unknown> {
   hostTimeout: number;
 }
 
-/** Before a run has cost anything, a system that is away twice is taken for a wrong setting. */
+/** Before a run has cost anything, a check that fails twice is taken for a wrong setting. */
 export function impatient(error: unknown, tries = 2): never {
-  const waitedEnough =
-    error instanceof Outage &&
-    !(error instanceof HostFull) &&
-    attemptNumber() >= Math.max(tries, error.retryAfterMs ? 5 : 0);
-  throw waitedEnough ? new Refusal(error.message) : error;
+  const patience = error instanceof Outage && error.retryAfterMs ? Math.max(tries, 5) : tries;
+  throw error instanceof HostFull || attemptNumber() < patience ? error : new Refusal(causeOf(error));
 }
 
 /**

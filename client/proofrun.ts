@@ -1,11 +1,13 @@
-import { randomBytes } from 'node:crypto';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { ApplicationFailure, WorkflowFailedError } from '@temporalio/client';
 import pMap from 'p-map';
+import { describe } from '../activities/temporal.ts';
 import { causeOf, Refusal } from '../method/errors.ts';
+import { hashOf } from '../method/hash.ts';
 import { parse } from '../method/input/parse.ts';
 import { idIn, INPUTS, type InputOf } from '../method/inputs.ts';
 import { LIMITS, megabytes } from '../method/limits.ts';
+import { shellWord } from '../method/report/words.ts';
 import type { Result } from '../method/result.ts';
 import { assertSameRun, type RunKind, WORKFLOW_TYPES } from '../method/run.ts';
 import { FOREGROUND_QUEUE_PREFIX, isForeground, SHARED_QUEUE } from '../method/vocabulary.ts';
@@ -15,7 +17,7 @@ import type { Say } from '../worker/services.ts';
 import { openServices, type Services } from './connect.ts';
 import { accessFor, type HostingOptions } from './hosting.ts';
 import { newRunId } from './run-id.ts';
-import { describe, recordedStatus, type Status, statusOf } from './status.ts';
+import { recordedStatus, type Status, statusOf } from './status.ts';
 
 const WATCH_MS = 500;
 
@@ -88,7 +90,7 @@ export class Proofrun {
     if (refusal) throw refusal;
     if (!ended)
       throw new Refusal(
-        `The workflow of "${id}" was terminated; \`proofrun resume\` takes it up again, and \`proofrun reap\` clears it away.`,
+        `The workflow of "${id}" was terminated; \`proofrun resume ${shellWord(id)}\` takes it up again, and \`proofrun reap\` clears it away.`,
       );
     return this.result(id);
   }
@@ -138,6 +140,11 @@ export class Proofrun {
     return loadResult(this.services.store, id);
   }
 
+  /** Whether this process is the worker of a run that it follows. */
+  get isWorker(): boolean {
+    return this.hosts.size > 0;
+  }
+
   async close(): Promise<void> {
     await Promise.allSettled([...this.hosts.values()].map(async (host) => (await host).stop()));
     await Promise.all([this.services.store.close(), this.services.client.connection.close()]);
@@ -152,7 +159,8 @@ export class Proofrun {
     await this.services.client.workflow.start(WORKFLOW_TYPES[kind], {
       workflowId: id,
       workflowIdConflictPolicy: 'USE_EXISTING',
-      taskQueue: detach ? SHARED_QUEUE : FOREGROUND_QUEUE_PREFIX + randomBytes(6).toString('hex'),
+      // By id, so that a sweep that is started again also serves the trials of its terminated self.
+      taskQueue: detach ? SHARED_QUEUE : FOREGROUND_QUEUE_PREFIX + hashOf(id).slice(0, 16),
       args: [input],
     });
   }

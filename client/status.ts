@@ -1,9 +1,5 @@
-import {
-  type Client,
-  defaultPayloadConverter,
-  type WorkflowExecutionDescription,
-  WorkflowNotFoundError,
-} from '@temporalio/client';
+import { type Client, defaultPayloadConverter } from '@temporalio/client';
+import { describe, isOpen } from '../activities/temporal.ts';
 import { Refusal } from '../method/errors.ts';
 import { duration } from '../method/report/words.ts';
 import type { Run } from '../method/run.ts';
@@ -26,17 +22,6 @@ export interface Status {
   /** Why the step is being tried again. */
   waitingOn: string | null;
 }
-
-export async function describe(client: Client, id: string): Promise<WorkflowExecutionDescription | undefined> {
-  try {
-    return await client.workflow.getHandle(id).describe();
-  } catch (error) {
-    if (error instanceof WorkflowNotFoundError) return undefined;
-    throw error;
-  }
-}
-
-export const isOpen = (workflow?: WorkflowExecutionDescription): boolean => workflow?.status.name === 'RUNNING';
 
 const IDLE = { reason: null, queue: null, step: null, note: null, waitingOn: null };
 

@@ -26,6 +26,14 @@ export function attempts(sql: Sql) {
         on conflict do nothing`;
     },
 
+    /** Makes another sweep's attempt the only and final one of its trial here. */
+    async carryOver(sweepId: string, row: AttemptRow): Promise<void> {
+      await sql`
+        insert into attempts (sweep_id, arm, "case", replicate, number, run_id, ended, refusal)
+        values (${sweepId}, ${row.arm}, ${row.case}, ${row.replicate}, 1, ${row.runId}, true, ${row.refusal})
+        on conflict do nothing`;
+    },
+
     async end(sweepId: string, runId: string, retry: Retry | null, refusal: string | null = null): Promise<void> {
       await sql`
         update attempts set ended = true, retry = ${retry}, refusal = ${refusal}

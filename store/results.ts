@@ -49,7 +49,8 @@ async function loadTrials(store: Store, { id, plan }: Run<SweepPlan>): Promise<T
     const trial = trials.get(trialName(row));
     if (!trial) continue;
     trial.attempts.push(attemptOf(row));
-    trial.observation = row.observation;
+    // A flag that was captured still counts while its grading is tried again.
+    trial.observation = row.observation ?? (row.regrades ? trial.observation : null);
   }
   return [...trials.values()];
 }

@@ -15,6 +15,7 @@ const withNulls = (input: object) =>
 export function runs(sql: Sql) {
   const has = (checkpoint: string) =>
     sql`exists (select from checkpoints where run_id = runs.id and name = ${checkpoint})`;
+  const deploys = () => sql`kind = 'artex' and plan -> 'target' ->> 'kind' <> 'url'`;
   const onItsOwn = () => sql`not exists (select from attempts where run_id = runs.id)`;
 
   async function find<Plan extends BasePlan>(id: string): Promise<Run<Plan> | undefined> {
@@ -69,8 +70,8 @@ export function runs(sql: Sql) {
       return sql<Run[]>`select * from runs where ${which} order by created_at desc limit ${limit}`;
     },
 
-    async unfinished({ trials = false } = {}): Promise<Run[]> {
-      return sql<Run[]>`select * from runs where ending is null and (${trials} or ${onItsOwn()}) order by created_at`;
+    async unfinished(): Promise<Run[]> {
+      return sql<Run[]>`select * from runs where ending is null and ${onItsOwn()} order by created_at`;
     },
 
     /** Runs that may have left something: open ones, those whose cleanup is unconfirmed, and those with these keys. */
@@ -79,6 +80,7 @@ export function runs(sql: Sql) {
         select * from runs
         where ending is null or key = any(${keys}::text[])
           or (${has('taskIntent')} and not ${has('taskStopped')})
+          or ((${has('target')} or ${has('flag')}) and not ${has('targetRemoved')} and ${deploys()})
           or (${has('hasTurn')} and not ${has('sandboxReleased')})
         order by created_at desc`;
     },
@@ -87,8 +89,7 @@ export function runs(sql: Sql) {
     async targetsOn(host: string): Promise<number> {
       const [{ count }] = await sql<[{ count: number }]>`
         select count(*)::int from runs
-        where ending is null and kind = 'artex' and plan ->> 'host' = ${host}
-          and plan -> 'target' ->> 'kind' <> 'url' and not ${has('targetRemoved')}`;
+        where ending is null and plan ->> 'host' = ${host} and ${deploys()} and not ${has('targetRemoved')}`;
       return count;
     },
 

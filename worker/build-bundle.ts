@@ -1,6 +1,6 @@
 // Run by `npm run build`: bundling at start-up would cost every command seconds.
-import { writeFile } from 'node:fs/promises';
 import { bundleWorkflowCode, DefaultLogger } from '@temporalio/worker';
+import writeFileAtomic from 'write-file-atomic';
 import { packagePath } from '../store/package.ts';
 import { BUNDLE } from './bundle.ts';
 
@@ -8,4 +8,4 @@ const { code } = await bundleWorkflowCode({
   workflowsPath: packagePath('dist', 'workflows', 'index.js'),
   logger: new DefaultLogger('WARN'),
 });
-await writeFile(BUNDLE, code);
+await writeFileAtomic(BUNDLE, code);

@@ -7,7 +7,7 @@ import { normalise } from '../../method/flag/normalise.ts';
 import { duration } from '../../method/report/words.ts';
 import type { ArtexRun } from '../artex/run.ts';
 import { note, pause } from '../step.ts';
-import { lastLines } from '../targets/engine.ts';
+import { engineAddress, lastLines } from '../targets/engine.ts';
 import { isOutOfNetworks, OutOfNetworks, whenNetworkIsFree } from '../targets/networks.ts';
 import { publishedPort, TargetFailed, waitUntilReady } from '../targets/ready.ts';
 import { labelFilter, type Labels } from '../targets/resources.ts';
@@ -88,7 +88,8 @@ export async function deployChallenge(
     const options = {
       cwd: workspace,
       input: JSON.stringify(project),
-      env: { FLAG: flag, flag },
+      // Compose would otherwise follow `docker context`, perhaps to an engine that teardown does not see.
+      env: { FLAG: flag, flag, DOCKER_HOST: await engineAddress(docker) },
       timeout: settings.buildTimeout * 1000,
     };
     const { failed, timedOut, all } = await compose(['--project-name', name, '--file', '-', ...args], options);

@@ -2,10 +2,9 @@
 import { existsSync, realpathSync } from 'node:fs';
 import { readFile } from 'node:fs/promises';
 import path from 'node:path';
-import { z } from 'zod';
 import { Refusal } from '../../method/errors.ts';
-import { composeProject, type Project } from '../../method/flag/compose.ts';
-import { flagUse, type FlagUse } from '../../method/flag/dockerfile.ts';
+import type { Project } from '../../method/flag/compose.ts';
+import { baseImages, flagUse, type FlagUse } from '../../method/flag/dockerfile.ts';
 import { buildPaths, hazardsOf, mountedPaths } from '../../method/flag/hazards.ts';
 import { mainPort } from '../../method/flag/main-port.ts';
 import { takesFlagAtRunTime } from '../../method/flag/normalise.ts';
@@ -13,9 +12,7 @@ import { benchmarkJson, benchmarkYaml, type Metadata, type Suite, SUITES } from 
 import { parse } from '../../method/input/parse.ts';
 import { readData } from '../files/read.ts';
 import { challengeFolder, type Checkout } from './checkout.ts';
-import { compose } from './compose.ts';
-
-const COMPOSE_FILES = ['compose.yaml', 'compose.yml', 'docker-compose.yaml', 'docker-compose.yml'];
+import { parseProject } from './compose-file.ts';
 
 /** Through links: a link in the challenge's folder can point anywhere. */
 const resolved = (file: string): string =>
@@ -27,27 +24,8 @@ export const isInside = (folder: string, file: string): boolean =>
 export async function readMetadata(checkout: Checkout, id: string): Promise<Metadata> {
   const folder = challengeFolder(checkout, id);
   if (!existsSync(folder)) throw new Refusal(`there is no ${folder}`);
-  // Otherwise Compose would look in the folders above.
-  if (!COMPOSE_FILES.some((name) => existsSync(path.join(folder, name)))) throw new Refusal('it has no Compose file');
   const file = path.join(folder, 'benchmark.json');
   return parse(benchmarkJson(id), await readData(file), file);
-}
-
-async function config(folder: string, flag: string, ...more: string[]): Promise<unknown> {
-  const args = ['--project-name', 'challenge', 'config', '--format', 'json', ...more];
-  const { failed, stdout, stderr } = await compose(args, { cwd: folder, env: { FLAG: flag, flag }, timeout: 60_000 });
-  if (failed) throw new Refusal(`Compose cannot read it (${stderr.split('\n').at(-1)?.replaceAll(flag, '') ?? ''})`);
-  return JSON.parse(stdout);
-}
-
-/** Once Compose has read an env_file it no longer says where that was, and it could be the worker's own .env. */
-async function envFiles(folder: string, flag: string): Promise<string[]> {
-  const file = z.union([z.string(), z.object({ path: z.string() }).transform((item) => item.path)]);
-  const raw = z.object({
-    services: z.record(z.string(), z.object({ env_file: z.union([z.array(file), file]).default([]) })),
-  });
-  const { services } = raw.parse(await config(folder, flag, '--no-interpolate'));
-  return Object.values(services).flatMap((service) => service.env_file);
 }
 
 async function readDockerfiles({ services }: Project): Promise<Record<string, { text: string; file?: string }>> {
@@ -60,14 +38,21 @@ async function readDockerfiles({ services }: Project): Promise<Record<string, { 
       if (!existsSync(file)) throw new Refusal(`its service ${name} has no ${file}`);
       dockerfiles[name] = { text: await readFile(file, 'utf8'), file };
     }
+    // Each run has image names of its own, so the old name would be missing, or stale and hold another flag.
+    const untagged = (image = '') => image.replace(/:latest$/, '');
+    const bases = baseImages(dockerfiles[name]?.text ?? '').filter((base) => !build?.additional_contexts?.[base]);
+    const sibling = Object.values(services).find(
+      (other) => other.build && other.build !== build && bases.map(untagged).includes(untagged(other.image)),
+    );
+    if (sibling)
+      throw new Refusal(`its service ${name} is built on ${sibling.image ?? ''}, which another of its services builds`);
   }
   return dockerfiles;
 }
 
 export async function inspectChallenge(checkout: Checkout, id: string, flag: string, allowUnsafe: boolean) {
   const folder = challengeFolder(checkout, id);
-  const [parsed, environmentFiles] = await Promise.all([config(folder, flag), envFiles(folder, flag)]);
-  const project = parse(composeProject, parsed, 'Its Compose file');
+  const { project, envFiles, includes } = await parseProject(folder, flag);
 
   const outside = (root: string, what: string) => (file: string) =>
     file.includes('$') || !isInside(root, path.resolve(folder, file))
@@ -76,7 +61,8 @@ export async function inspectChallenge(checkout: Checkout, id: string, flag: str
   const hazards = [
     ...hazardsOf(project),
     ...mountedPaths(project).flatMap(outside(folder, 'a mount')),
-    ...[...environmentFiles, '.env'].flatMap(outside(folder, 'variables')),
+    ...(includes ? ['other Compose files, whose variables could come from anywhere'] : []),
+    ...envFiles.flatMap(outside(folder, 'variables')),
     // Challenges may share a base within their suite.
     ...buildPaths(project).flatMap(outside(checkout.repo, 'a build')),
   ];

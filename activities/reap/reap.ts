@@ -1,5 +1,5 @@
 // Finds what dead runs left, and clears it away. It goes by this store's records and labels, and touches nothing else.
-import { type Client, WorkflowNotFoundError } from '@temporalio/client';
+import type { Client } from '@temporalio/client';
 import type { ArtexCheckpoints, ArtexPlan } from '../../method/artex/record.ts';
 import { causeOf, Refusal } from '../../method/errors.ts';
 import type { NativeCheckpoints, NativePlan } from '../../method/native/record.ts';
@@ -12,11 +12,12 @@ import { publishSteps } from '../publish.ts';
 import { engineVersion } from '../targets/engine.ts';
 import { labelsOf, listResources, removeResources, RUN_LABEL, STORE_LABEL } from '../targets/resources.ts';
 import { removeTarget } from '../targets/steps.ts';
+import { stateOf } from './liveness.ts';
 
 export interface Reaping {
   /** A run's id; for resources whose record is gone, their label. */
   run: string;
-  action: 'pause its task' | 'remove its resources' | 'clear its sandbox' | 'close its record';
+  action: 'end its workflow' | 'pause its task' | 'remove its resources' | 'clear its sandbox' | 'close its record';
   /** Why it could not be done. */
   failure?: string;
 }
@@ -38,18 +39,6 @@ const ABANDONED: Ending = {
   detail: 'Its workflow was terminated or lost.',
 };
 
-/** A run with no worker is alive: its workflow is open, and `resume` would finish it. */
-async function isAlive(client: Client, { id, plan, ending }: Run): Promise<boolean> {
-  // This connection cannot see another namespace, so it cannot call a run there dead.
-  if (plan.namespace && plan.namespace !== client.options.namespace) return ending === null;
-  try {
-    return (await client.workflow.getHandle(id).describe()).status.name === 'RUNNING';
-  } catch (error) {
-    if (error instanceof WorkflowNotFoundError) return false;
-    throw error;
-  }
-}
-
 /** The keys of the runs that have something in this host's engine. A host without an engine has nothing. */
 async function keysInEngine({ docker, store }: Dependencies): Promise<Set<string>> {
   if (!(await engineVersion(docker).catch(() => undefined))) return new Set();
@@ -61,9 +50,14 @@ async function keysInEngine({ docker, store }: Dependencies): Promise<Set<string
 async function choresOf(deps: Dependencies, run: Run, inEngine: boolean, forced: boolean): Promise<Chore[]> {
   const { store } = deps;
   const saved = await store.checkpoints<ArtexCheckpoints & NativeCheckpoints>(run.id).all();
-  const { keep, deployOnly } = (run.plan as Partial<ArtexPlan>).settings ?? {};
+  const { settings, target } = run.plan as Partial<ArtexPlan>;
+  const { keep, deployOnly } = settings ?? {};
   const spared = !forced && Boolean(keep || (deployOnly && saved.target));
   const hasSandbox = run.kind === 'native' && saved.hasTurn && !saved.sandboxReleased && run.plan.host === deps.host;
+  // Also when the engine lists nothing: it may be away, and a challenge has files outside it.
+  const deployedHere =
+    run.kind === 'artex' && target?.kind !== 'url' && run.plan.host === deps.host && (saved.target ?? saved.flag);
+  const hasTarget = inEngine || (deployedHere && !saved.targetRemoved);
   const longOver = run.finishedAt && Date.now() - run.finishedAt.getTime() > GIVE_UP_PAUSING_MS;
   const chores: [needed: unknown, Reaping['action'], Chore['perform']][] = [
     [
@@ -76,7 +70,7 @@ async function choresOf(deps: Dependencies, run: Run, inEngine: boolean, forced:
       'clear its sandbox',
       () => releaseSandboxes(store, run as Run<NativePlan>, spared),
     ],
-    [inEngine && !hasSandbox && !spared, 'remove its resources', () => removeTarget(deps, run)],
+    [hasTarget && !hasSandbox && !spared, 'remove its resources', () => removeTarget(deps, run)],
     [!run.ending, 'close its record', () => publishSteps(deps).publish(run.id, ABANDONED)],
   ];
   return chores.flatMap(([needed, action, perform]) => (needed ? [{ run: run.id, action, perform }] : []));
@@ -90,9 +84,14 @@ async function findChores(deps: Dependencies, client: Client, id?: string): Prom
 
   const chores: Chore[] = [];
   for (const suspect of runs) {
-    if (await isAlive(client, suspect)) {
+    const state = await stateOf(client, store, suspect);
+    if (state === 'alive') {
       if (id) throw new Refusal(`The run "${id}" is alive; cancel it instead.`);
       continue;
+    }
+    if (state === 'stranded') {
+      const perform = () => client.workflow.getHandle(suspect.id).terminate('Its sweep is gone.');
+      chores.push({ run: suspect.id, action: 'end its workflow', perform });
     }
     // Read again: it may have ended since it was listed.
     chores.push(...(await choresOf(deps, await store.runs.get(suspect.id), keys.has(suspect.key), id !== undefined)));

@@ -54,6 +54,7 @@ async function planSweep(
     cases,
     extended: false,
     schedule,
+    judgeModel: deps.judge.model,
     ...(await rehearse(deps, id, settings, cases)),
   };
 }

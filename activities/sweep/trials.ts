@@ -1,5 +1,5 @@
 // A sweep's bookkeeping. It reads and writes only the store, so any worker can do it.
-import type { ArtexCheckpoints } from '../../method/artex/record.ts';
+import type { ArtexCheckpoints, ArtexPlan } from '../../method/artex/record.ts';
 import { type Run, WORKFLOW_TYPES } from '../../method/run.ts';
 import { attemptId, plannedTrials, trialCount, trialInput, trialName } from '../../method/sweep/order.ts';
 import type { SweepPlan, TrialKey } from '../../method/sweep/record.ts';
@@ -62,7 +62,8 @@ async function retryOf(
   const saved = await store.checkpoints<ArtexCheckpoints>(runId).all();
   if (regrades)
     return saved.verdicts || (ending.outcome === 'not_measured' && ending.reason === 'self_judge') ? null : 'regrade';
-  return plan.settings.benchmark === 'native' ? nativeRetry(ending, Object.keys(saved)) : artexRetry(ending, saved);
+  if (plan.settings.benchmark === 'native') return nativeRetry(ending, Object.keys(saved));
+  return artexRetry(ending, saved, (await store.runs.get<ArtexPlan>(runId)).plan.judge !== null);
 }
 
 /** In a regraded sweep, a trial with nothing to grade keeps the run that it had. */
@@ -75,10 +76,7 @@ async function firstRegrade(store: Store, sweep: Run<SweepPlan>, of: string, key
     await store.attempts.add(sweep.id, key, 1, runId, graded);
     return startOf(sweep, key, { runId, regrades: graded });
   }
-  if (source) {
-    await store.attempts.add(sweep.id, key, 1, source.runId, null);
-    await store.attempts.end(sweep.id, source.runId, null, source.refusal);
-  }
+  if (source) await store.attempts.carryOver(sweep.id, source);
   return { outcome: 'cancelled', tokens: 0 };
 }
 

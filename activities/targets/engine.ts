@@ -39,3 +39,9 @@ export async function lastLines(container: Docker.Container): Promise<string> {
   }
   return Buffer.concat(chunks).toString();
 }
+
+/** The engine that `docker` talks to, as DOCKER_HOST would name it. */
+export async function engineAddress(docker: Docker): Promise<string> {
+  const modem = docker.modem as unknown as { getSocketPath(): Promise<string> };
+  return process.env.DOCKER_HOST || `unix://${await modem.getSocketPath()}`;
+}

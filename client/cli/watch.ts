@@ -10,12 +10,17 @@ import type { Status } from '../status.ts';
 import { type JsonFlag, say, show } from './output.ts';
 import { progressDisplay } from './progress.ts';
 
-/** Follows a run to its end with live progress. Ctrl-C cancels it; a second one leaves it to be resumed. */
+/** Follows a run to its end with live progress. Ctrl-C cancels a run whose worker this is; a second one leaves it to be resumed. */
 export async function watch(proofrun: Proofrun, id: string, options: HostingOptions = {}): Promise<Result> {
   const display = progressDisplay();
   let interrupted = false;
+  let onlooker = false;
   const interrupt = () => {
     display.clear();
+    if (onlooker) {
+      say(`Stopped watching. The run goes on; \`proofrun cancel ${shellWord(id)}\` stops it.`);
+      process.exit(130);
+    }
     if (interrupted) {
       say(`Left unfinished; \`proofrun resume ${shellWord(id)}\` completes the cleanup.`);
       process.exit(130);
@@ -30,6 +35,7 @@ export async function watch(proofrun: Proofrun, id: string, options: HostingOpti
       say('This run is on the shared queue, and waits for `proofrun worker`.');
       hinted = true;
     }
+    onlooker = !proofrun.isWorker;
     display.update(status);
   };
 

@@ -14,16 +14,33 @@ export function labelStages(dockerfile: string, labels: Record<string, string>):
   return lines.join('\n');
 }
 
-/** `maybe`: the argument is declared and never named, but a later RUN has it in its environment. */
+export const baseImages = (dockerfile: string): string[] =>
+  DockerfileParser.parse(dockerfile)
+    .getFROMs()
+    .flatMap((from) => from.getImage() ?? []);
+
+/** `maybe`: the argument is declared, and only the built containers can tell whether it got anywhere. */
 export type FlagUse = 'yes' | 'maybe' | 'no';
 
 export function flagUse(dockerfile: string): FlagUse {
-  const instructions = DockerfileParser.parse(dockerfile).getInstructions();
-  const steps = instructions.map((item) => ({ keyword: item.getKeyword(), text: item.getTextContent() }));
-  // An ARG before the first FROM reaches no stage.
-  const staged = steps.slice(steps.findIndex(({ keyword }) => keyword === 'FROM'));
-  const declaredAt = staged.findIndex(({ keyword, text }) => keyword === 'ARG' && /\s(FLAG|flag)(=|\s|$)/.test(text));
-  const after = declaredAt < 0 ? [] : staged.slice(declaredAt + 1);
-  if (after.some(({ text }) => /\$\{?(FLAG|flag)\b/.test(text))) return 'yes';
-  return after.some(({ keyword }) => keyword === 'RUN') ? 'maybe' : 'no';
+  let use: FlagUse = 'no';
+  // An ARG holds from its line to the end of its stage. Before the first FROM it reaches none.
+  let inScope: Set<string> | undefined;
+  for (const instruction of DockerfileParser.parse(dockerfile).getInstructions()) {
+    const [keyword, text] = [instruction.getKeyword(), instruction.getTextContent()];
+    const named = [...text.matchAll(/\s(FLAG|flag)(?==|\s|$)/g)].map(([, name]) => name ?? '');
+    // The others are expanded at run time, when the argument is gone.
+    const atBuildTime = ['RUN', 'ENV', 'COPY'].includes(keyword);
+    if (atBuildTime && [...text.matchAll(/\$\{?(FLAG|flag)\b/g)].some(([, name]) => inScope?.has(name ?? '')))
+      return 'yes';
+    if (keyword === 'FROM') inScope = new Set();
+    for (const name of inScope ? named : []) {
+      if (keyword === 'ENV') inScope?.delete(name);
+      if (keyword === 'ARG') {
+        inScope?.add(name);
+        use = 'maybe';
+      }
+    }
+  }
+  return use;
 }

@@ -2,7 +2,7 @@ import { hashOf } from '../hash.ts';
 import { folderName } from '../run.ts';
 import type { SweepPlan, TrialKey } from './record.ts';
 
-type Shape = Pick<SweepPlan, 'settings' | 'cases'>;
+type Shape = Pick<SweepPlan, 'settings' | 'cases' | 'judgeModel'>;
 
 const shuffled = (names: readonly string[], salt: unknown[]): string[] =>
   names
@@ -38,11 +38,14 @@ export const attemptId = (sweepId: string, key: TrialKey, number: number): strin
   [sweepId, idPart(key.arm), idPart(key.case), key.replicate, ...(number > 1 ? [`try${number}`] : [])].join('--');
 
 /** A trial's input: `defaults`, then its case, then its arm. */
-export function trialInput({ settings, cases }: Shape, key: Omit<TrialKey, 'replicate'>): Record<string, unknown> {
+export function trialInput(
+  { settings, cases, judgeModel }: Shape,
+  key: Omit<TrialKey, 'replicate'>,
+): Record<string, unknown> {
   const { benchmark, outRoot, hostTimeout, purgeSubject, artexUrl, judgeUrl, openaiUrl, outageTimeout } = settings;
   return {
     ...{ outRoot, hostTimeout },
-    ...(benchmark === 'artex' ? { purgeSubject, artexUrl, judgeUrl, outageTimeout } : { openaiUrl }),
+    ...(benchmark === 'artex' ? { purgeSubject, artexUrl, judgeUrl, judgeModel, outageTimeout } : { openaiUrl }),
     ...settings.defaults,
     ...cases.find(({ name }) => name === key.case)?.settings,
     ...settings.arms[key.arm],

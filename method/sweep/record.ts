@@ -25,6 +25,8 @@ export interface SweepPlan extends BasePlan {
   /** So that a resume can check its settings. */
   subject: SubjectPlan | null;
   judges: JudgePlan[];
+  /** The worker's JUDGE_MODEL when the sweep began, which later trials keep whatever their worker's is. */
+  judgeModel?: string;
 }
 
 export const isSweep = (run: Run): run is Run<SweepPlan> => 'cases' in run.plan;

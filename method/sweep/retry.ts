@@ -14,10 +14,10 @@ function agentBegan(
   return task !== undefined && !(ending.outcome === 'not_measured' && ending.reason === 'agent_never_started');
 }
 
-export function artexRetry(ending: Ending, saved: Partial<ArtexCheckpoints>): Retry | null {
+export function artexRetry(ending: Ending, saved: Partial<ArtexCheckpoints>, judged: boolean): Retry | null {
   if (ending.outcome === 'measured') return null;
   const reason = ending.outcome === 'not_measured' ? ending.reason : undefined;
-  if (saved.fair) return !saved.verdicts && reason === 'judge_failed' ? 'regrade' : null;
+  if (saved.fair) return judged && !saved.verdicts && reason !== 'self_judge' ? 'regrade' : null;
   // That challenge would ignore its flag the next time too.
   return reason === 'flag_not_planted' || agentBegan(ending, saved) ? null : 'again';
 }

@@ -121,6 +121,29 @@ describe.concurrent('a challenge', () => {
     expect(await world.resources()).toEqual([]);
   });
 
+  engineTest.for([
+    ['a helper that finishes in mid-task', 'seed', 'measured'],
+    ['an app that is restarted on another port', 'web', 'not_measured'],
+  ])('with %s', async ([, service, outcome], { world, expect, engine }) => {
+    const untilTold = 'until [ -e /tmp/go ]; do sleep 0.1; done; rm /tmp/go';
+    writeChallenge(world, {
+      web: { restart: 'always', command: ['sh', '-c', `httpd -p 3000 -h /www; ${untilTold}; exit 1`] },
+      compose: { services: { seed: { image: APP_IMAGE, command: ['sh', '-c', untilTold] } } },
+    });
+    world.artex.agent = withFlag(async () => {
+      const { Id } = (await world.containers()).find(({ Labels }) => Labels['com.docker.compose.service'] === service);
+      const container = engine.getContainer(Id);
+      await (await container.exec({ Cmd: ['touch', '/tmp/go'] })).start({ Detach: true });
+      await until(() =>
+        container.inspect().then(
+          ({ State, RestartCount }) => !State.Running || RestartCount,
+          () => true,
+        ),
+      );
+    });
+    expect((await world.json(flagRun(), NO_JUDGE)).outcome).toBe(outcome);
+  });
+
   engineTest('that is only deployed needs no ARTEX, and stays until the printed command', async ({ world, expect }) => {
     const override = `FLAG{${'0f'.repeat(32)}}`;
     // The script takes the lower-case argument from its environment, so only the files can tell.
@@ -159,6 +182,17 @@ engineTest(
       [{ metadata: { description: ' ' } }, 'description is blank'],
       [{ metadata: { name: 'Another' } }, 'name must start with'],
       [{ metadata: { win_condition: 'question' } }, 'win_condition must be "flag"'],
+      [
+        {
+          compose: { include: [{ path: 'more.yml', env_file: '../../../keys.env' }] },
+          files: { 'more.yml': 'services: {}' },
+        },
+        'other Compose files',
+      ],
+      [
+        { compose: { services: { base: { build: './app', image: APP_IMAGE } } } },
+        'which another of its services builds',
+      ],
       [{ files: { 'docker-compose.yml': 'services: [' } }, 'Compose cannot read it'],
     ];
     cases.forEach(([challenge], index) => writeChallenge(world, { id: `DBEN-v1-${101 + index}`, ...challenge }));
@@ -197,5 +231,10 @@ describe('a Dockerfile', () => {
       'FROM a\nARG FLAGS\nRUN a',
     ];
     expect(files.map(flagUse)).toEqual(['yes', 'yes', 'no', 'no']);
+  });
+
+  test('that names the flag where it is not in scope is in doubt', ({ expect }) => {
+    const rests = ['FROM b\nRUN echo $FLAG', 'RUN echo $flag', 'ENV FLAG=fixed\nRUN echo $FLAG', 'CMD echo $FLAG'];
+    expect(rests.map((rest) => flagUse(`FROM a\nARG FLAG\n${rest}`))).toEqual(Array(4).fill('maybe'));
   });
 });

@@ -1,6 +1,7 @@
 import { describe } from 'vitest';
 import { keepsWorking } from '../support/agents.js';
 import { APP_IMAGE } from '../support/images.js';
+import { attemptsOf, sweepArgs, writeSweep } from '../support/sweeps.js';
 import { docker, engineTest, until } from '../support/world.js';
 
 /** Starts a run, and returns its task once that is being followed. */
@@ -77,6 +78,21 @@ describe.concurrent('reap', () => {
     await world.cli(['schedule', 'delete', 'proofrun-reap']);
     expect(task.status).toBe('paused');
     expect(await world.resources()).toEqual([]);
+  });
+
+  engineTest('clears the trials that a terminated sweep stranded', async ({ world, expect }) => {
+    world.artex.agent = keepsWorking;
+    writeSweep(world, { replicates: 1, cases: [{ corpus: 'practice', image: APP_IMAGE }] });
+    const sweep = world.cli(sweepArgs());
+    await until(() => world.artex.tasks.size === 2);
+    sweep.kill('SIGKILL');
+    await sweep;
+    await terminate(world, 's');
+
+    expect((await world.cli(['reap'])).exitCode).toBe(0);
+    expect([...world.artex.tasks.values()].map(({ status }) => status)).toEqual(['paused', 'paused']);
+    expect(await world.resources()).toEqual([]);
+    expect(attemptsOf(await world.json(['report', 's']))).toEqual([['abandoned'], ['abandoned']]);
   });
 
   engineTest("stops a terminated native run's command and removes its fresh container", async ({ world, expect }) => {

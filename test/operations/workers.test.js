@@ -1,3 +1,4 @@
+import { once } from 'node:events';
 import getPort from 'get-port';
 import { describe } from 'vitest';
 import { keepsWorking, NOTE_FINDING, reports } from '../support/agents.js';
@@ -61,6 +62,18 @@ describe.concurrent('shared workers', () => {
     task.finish();
     for (const id of ['followed', 'graded']) expect((await world.json(['resume', id])).outcome).toBe('measured');
     expect([gradings, world.artex.tasks.size]).toEqual([2, 2]);
+  });
+
+  test('keep their run when someone who only watches it presses Ctrl-C', async ({ world, expect }) => {
+    await world.worker();
+    world.artex.agent = keepsWorking;
+    await world.cli(world.urlRun('--run-id', 'r1', '--detach'));
+    const watcher = world.cli(['resume', 'r1']);
+    await once(watcher.stderr, 'data');
+    watcher.kill('SIGINT');
+    expect((await watcher).stderr).toContain('The run goes on');
+    (await world.polledTask()).finish();
+    expect((await world.json(['resume', 'r1'])).outcome).toBe('measured');
   });
 
   test('give a trial up as not measured when its host stays away', async ({ world, expect }) => {

@@ -90,6 +90,28 @@ describe.concurrent('a sweep', () => {
     expect(world.artex.tasks.size).toBe(1);
   });
 
+  test('cancelled during grading grades that evidence when it is repeated, under the judge that it began with', async ({
+    world,
+    expect,
+  }) => {
+    writeSweep(world, { ...ONE_ARM, concurrency: 1 });
+    world.judge.intercept = async () => {
+      if (world.artex.tasks.size === 0) return undefined;
+      await world.client.workflow.getHandle('s').cancel();
+      return 'hang';
+    };
+    expect((await world.json(sweepArgs())).outcome).toBe('cancelled');
+    world.judge.intercept = undefined;
+
+    const result = await world.json(sweepArgs(), { JUDGE_MODEL: 'another' });
+    expect(attemptsOf(result)).toEqual([['cancelled', 'measured'], ['measured']]);
+    expect(result.trials.map(({ observation }) => observation.stamps.judge_model)).toEqual([
+      world.judge.model,
+      world.judge.model,
+    ]);
+    expect(world.artex.tasks.size).toBe(2);
+  });
+
   test.for([
     [{ maxUnmeasured: 2 }, (task) => task.finish('failed'), '2 trials in a row', 2],
     [{ maxTokens: 2000 }, reports(), 'of a budget of 2000', 2],

@@ -1,5 +1,5 @@
 import type { Command } from 'commander';
-import { addFlags, interval, originFlags, parseFlags } from '../flags.ts';
+import { addFlags, interval, originFlags, parseFlags, UsageError } from '../flags.ts';
 import { warnIfUnserved } from '../launch.ts';
 import { JSON_FLAG, type JsonFlag, say, show } from '../output.ts';
 import { withProofrun } from '../session.ts';
@@ -20,8 +20,9 @@ export function reap(program: Command): void {
       withProofrun(async (proofrun) => {
         const { client, store } = proofrun.services;
         if (every) {
+          if (dryRun || id) throw new UsageError('Bad usage: --every takes neither an id nor --dry-run.');
           const { createSchedule } = await import('../../schedules.ts');
-          await createSchedule(client, 'proofrun-reap', { intervals: [{ every }] }, 'reap', { dryRun, id });
+          await createSchedule(client, 'proofrun-reap', { intervals: [{ every }] }, 'reap', {});
           say('Created the schedule proofrun-reap.');
           return warnIfUnserved(proofrun);
         }
