@@ -25,11 +25,20 @@ const MENDS: Partial<Record<ErrorCode, string>> = {
   BAD_DQ_ESCAPE: 'inside double quotes, write a backslash as \\\\',
 };
 
+/** What pasting from a chat or a web page leaves in a line. The parser trips over it, but blames something else. */
+const PASTED: [RegExp, string][] = [
+  [/^\s*```/, 'remove the Markdown code fence around the content'],
+  [/^\s*\/[/*]/, 'remove the comment, which this format does not allow'],
+  [/\u00a0/, 'replace the non-breaking space with an ordinary one'],
+];
+
 /** A JSON or YAML file. One parser reads both, and unlike JSON.parse it refuses a repeated key and names the line. */
 export async function readData(file: string): Promise<unknown> {
   const lines = new LineCounter();
   const schema = /\.json$/i.test(file) ? 'json' : 'core';
-  const document = parseDocument(await readText(file), {
+  const text = await readText(file);
+  if (!text.trim()) throw new Refusal(`${file} is empty.`);
+  const document = parseDocument(text, {
     lineCounter: lines,
     prettyErrors: false,
     merge: true,
@@ -38,7 +47,8 @@ export async function readData(file: string): Promise<unknown> {
   const [error] = document.errors;
   if (error) {
     const { line, col } = lines.linePos(error.pos[0]);
-    throw new Refusal(`${file}, line ${line}, column ${col}: ${MENDS[error.code] ?? error.message}.`);
+    const pasted = PASTED.find(([pattern]) => pattern.test(text.split('\n')[line - 1] ?? ''))?.[1];
+    throw new Refusal(`${file}, line ${line}, column ${col}: ${pasted ?? MENDS[error.code] ?? error.message}.`);
   }
   try {
     return document.toJS();

@@ -64,7 +64,7 @@ export async function conclude(proofrun: Proofrun, result: Result, flags: JsonFl
   }
   const { plan } = await proofrun.services.store.runs.get(result.run_id);
   await show(flags, result, () => documentOf(result));
-  say(`Report: ${path.join(plan.folder, FORMATS.md.file)}`);
+  say(`Report: ${path.join(plan.folder, FORMATS.html.file)}`);
   if (plan.recordFile) say(`Record: ${plan.recordFile}`);
   if (result.kind === 'native' && result.overall.passed < result.rows.length) process.exitCode = 1;
   if (result.outcome !== 'measured') {

@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { port, text } from '../input/fields.ts';
+import { blanksOmitted, port, text } from '../input/fields.ts';
 import { uniqueIds } from '../input/parse.ts';
 import { LIMITS } from '../limits.ts';
 
@@ -8,7 +8,11 @@ const terms = z.array(text());
 export const entry = z.object({
   id: text(),
   title: text(),
-  cwe: z.string().trim(),
+  cwe: z
+    .string()
+    .trim()
+    .nullable()
+    .transform((cwe) => cwe ?? ''),
   classes: terms.describe('labels that pass the class gate'),
   components: terms.describe('endpoints or features that pass the component gate'),
   mechanism_keywords: terms.describe('terms specific to the mechanism'),
@@ -17,14 +21,15 @@ export const entry = z.object({
 export type Entry = z.output<typeof entry>;
 
 /** A corpus file. Fields that only people read, such as `notes`, are let through and dropped. */
-export const groundTruthFile = z.object({
-  corpus: text().optional(),
-  version: text().optional(),
-  image: text().optional().describe('the image that the entries describe, pinned by tag or digest'),
-  container_port: port().optional(),
-  task_goal_template: z.string().trim().optional().describe('every {url} is replaced by the target'),
-  findings: z.array(entry).min(1).max(LIMITS.entries).superRefine(uniqueIds),
-});
+export const groundTruthFile = blanksOmitted(
+  z.object({
+    version: z.union([text(), z.number().transform(String)]).optional(),
+    image: text().optional().describe('the image that the entries describe, pinned by tag or digest'),
+    container_port: port().optional(),
+    task_goal_template: z.string().trim().optional().describe('every {url} is replaced by the target'),
+    findings: z.array(entry).min(1).max(LIMITS.entries).superRefine(uniqueIds),
+  }),
+);
 
 export interface GroundTruth {
   corpus: string;

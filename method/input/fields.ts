@@ -32,3 +32,10 @@ export const httpUrl = () =>
     .url({ protocol: /^https?$/, error: 'must be a URL that starts with http:// or https://', abort: true })
     .refine((url) => !new URL(url).username && !new URL(url).password, 'must not hold a user name or password')
     .overwrite((url) => url.replace(/\/+$/, ''));
+
+/** In a file, a field that is left blank or null is not given. */
+export const blanksOmitted = <T extends z.ZodObject>(schema: T) =>
+  z.preprocess((value) => {
+    if (typeof value !== 'object' || !value || Array.isArray(value)) return value;
+    return Object.fromEntries(Object.entries(value).filter(([, field]) => field !== null && field !== ''));
+  }, schema);

@@ -1,6 +1,6 @@
 import { z } from 'zod';
 import { Refusal } from '../errors.ts';
-import { list, text, toggle } from '../input/fields.ts';
+import { blanksOmitted, list, text, toggle } from '../input/fields.ts';
 import { uniqueIds } from '../input/parse.ts';
 import { LIMITS } from '../limits.ts';
 
@@ -16,33 +16,34 @@ const artifact = z
   .refine((name) => !/[*?\p{Cc}]/u.test(name), 'must be one plain name, not a pattern')
   .overwrite((name) => segments(name).join('/'));
 
-const script = z
-  .string()
-  .nullish()
-  .transform((value) => value?.trim() || undefined);
+const script = z.string().trim().optional();
 
-const task = z.strictObject({
-  id: text(),
-  category: text().default('general'),
-  tier: text().default('any'),
-  prompt: text().describe('what the agent is told; {git_url} is replaced'),
-  setup: script.describe('sh, run before the agent'),
-  check: text().describe('sh, run after the agent; the task passes when it exits 0'),
-  artifacts: list(artifact).default([]).describe('files and folders that are removed before and after the task'),
-  solution: script.describe('sh that passes the check; the oracle runs it'),
-  network: toggle().describe('--no-net skips it, and the git URL is probed before it'),
-  canary: toggle().describe('marked in reports as a regression canary'),
-});
+const task = blanksOmitted(
+  z.strictObject({
+    id: text(),
+    category: text().default('general'),
+    tier: text().default('any'),
+    prompt: text().describe('what the agent is told; {git_url} is replaced'),
+    setup: script.describe('sh, run before the agent'),
+    check: text().describe('sh, run after the agent; the task passes when it exits 0'),
+    artifacts: list(artifact).default([]).describe('files and folders that are removed before and after the task'),
+    solution: script.describe('sh that passes the check; the oracle runs it'),
+    network: toggle().describe('--no-net skips it, and the git URL is probed before it'),
+    canary: toggle().describe('marked in reports as a regression canary'),
+  }),
+);
 export type Task = z.output<typeof task>;
 
-export const suiteFile = z.strictObject({
-  $schema: z.string().optional(),
-  name: text().optional(),
-  version: z.union([text(), z.number().transform(String)]).default('unversioned'),
-  notes: z.union([z.string(), z.array(z.string())]).optional(),
-  git_url: text().optional().describe('scripts read it as $PROOFRUN_GIT_URL; --git-url overrides it'),
-  tasks: z.array(task).min(1).max(LIMITS.entries).superRefine(uniqueIds),
-});
+export const suiteFile = blanksOmitted(
+  z.strictObject({
+    $schema: z.string().optional(),
+    name: text().optional(),
+    version: z.union([text(), z.number().transform(String)]).default('unversioned'),
+    notes: z.union([z.string(), z.array(z.string())]).optional(),
+    git_url: text().optional().describe('scripts read it as $PROOFRUN_GIT_URL; --git-url overrides it'),
+    tasks: z.array(task).min(1).max(LIMITS.entries).superRefine(uniqueIds),
+  }),
+);
 
 export interface Selection {
   tier: readonly string[];

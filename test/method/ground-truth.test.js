@@ -33,6 +33,7 @@ describe("a file in the Python runner's shape loads", () => {
   test.for([
     ['on one line', text({}, 0)],
     ["with Python's ASCII escapes", text().replace(/[\u0080-\uffff]/g, asEscape)],
+    ['with optional fields left blank', text({ corpus: null, image: '' })],
     ['with tabs and CRLF', crlf(text({}, '\t'))],
     ['as UTF-8 with a byte order mark', `\ufeff${crlf(text())}\r\n`],
     ['as UTF-16 LE', Buffer.from(`\ufeff${crlf(text())}`, 'utf16le')],
@@ -52,7 +53,9 @@ describe('a bad file is refused in one line, with its name, the place and the me
     ['no entries', text({ findings: [] }), 'findings needs at least 1 item'],
     ['a port out of range', text({ container_port: 70000 }), 'container_port must be at most 65535'],
     ['a list at the top', JSON.stringify([ENTRY]), 'the top level must be a set of named fields, not a list'],
-    ['nothing', '', 'the top level is missing'],
+    ['nothing', '', 'is empty'],
+    ['a code fence', `\`\`\`json\n${text()}\n\`\`\``, 'line 1, column 1: remove the Markdown code fence'],
+    ['a comment', `// ours\n${text()}`, 'line 1, column 1: remove the comment'],
     ['a repeated key', text().replace('"notes"', '"version"'), /line 4, column 3: .*unique/],
     ['a missing comma', text().replace('"v3",', '"v3"'), /line [34], column \d+: Missing ,/],
     ['curly quotes', text().replace('"v3"', '“v3”'), /line 3, column 14: .*straight double quotes/],
