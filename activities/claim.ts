@@ -18,11 +18,18 @@ interface CommonSettings extends Record<string, unknown> {
   hostTimeout: number;
 }
 
-/** Before a run has cost anything, a check that fails twice is taken for a wrong setting. */
+/** Makes an outage final once the step has been tried `tries` times. Before a run has cost anything, twice will do. */
 export function impatient(error: unknown, tries = 2): never {
-  const patience = error instanceof Outage && error.retryAfterMs ? Math.max(tries, 5) : tries;
-  throw error instanceof HostFull || attemptNumber() < patience ? error : new Refusal(causeOf(error));
+  const worthWaiting =
+    !(error instanceof Outage) ||
+    error instanceof HostFull ||
+    attemptNumber() < Math.max(tries, error.retryAfterMs ? 5 : 0);
+  throw worthWaiting ? error : new Refusal(error.message);
 }
+
+/** Preflight is tried without limit, so an error that nothing foresaw must not pass for one that will go away. */
+const classified = (error: unknown) =>
+  error instanceof Refusal || error instanceof Outage ? error : new Outage(causeOf(error));
 
 /**
  * Claims the id in Postgres, because Temporal forgets ids and its own CLI bypasses ours. The plan is made first, so
@@ -42,7 +49,7 @@ export async function claimRun(
     // A sweep has proved its trials' settings, so for them an outage is only an outage.
     const tries = sweepId ? attemptsWithin(settings.outageTimeout) : undefined;
     const plan = {
-      ...(await makePlan().catch((error: unknown) => impatient(error, tries))),
+      ...(await makePlan().catch((error: unknown) => impatient(classified(error), tries))),
       host,
       namespace,
       methodVersion: METHOD_VERSION,

@@ -1,20 +1,18 @@
 import { setTimeout as sleep } from 'node:timers/promises';
-import { ApplicationFailure, WorkflowFailedError } from '@temporalio/client';
 import pMap from 'p-map';
-import { describe } from '../activities/temporal.ts';
-import { causeOf, Refusal } from '../method/errors.ts';
+import { Refusal } from '../method/errors.ts';
 import { hashOf } from '../method/hash.ts';
 import { parse } from '../method/input/parse.ts';
 import { idIn, INPUTS, type InputOf } from '../method/inputs.ts';
 import { LIMITS, megabytes } from '../method/limits.ts';
-import { shellWord } from '../method/report/words.ts';
 import type { Result } from '../method/result.ts';
 import { assertSameRun, type RunKind, WORKFLOW_TYPES } from '../method/run.ts';
 import { FOREGROUND_QUEUE_PREFIX, isForeground, SHARED_QUEUE } from '../method/vocabulary.ts';
 import { loadResult } from '../store/results.ts';
-import type { Host } from '../worker/host.ts';
 import type { Say } from '../worker/services.ts';
+import { whyNoResult } from './closing.ts';
 import { openServices, type Services } from './connect.ts';
+import { Foreground } from './foreground.ts';
 import { accessFor, type HostingOptions } from './hosting.ts';
 import { newRunId } from './run-id.ts';
 import { recordedStatus, type Status, statusOf } from './status.ts';
@@ -27,15 +25,14 @@ export interface FollowOptions extends HostingOptions {
 
 /** Starts, follows and reads runs. */
 export class Proofrun {
-  private readonly hosts = new Map<string, Promise<Host>>();
-
-  private broken?: unknown;
+  private readonly foreground: Foreground;
 
   /** @internal */
   readonly services: Services;
 
   private constructor(services: Services) {
     this.services = services;
+    this.foreground = new Foreground(services);
   }
 
   /** Connects to the configured Temporal and Postgres, or starts local ones. `say` hears of that. */
@@ -59,20 +56,17 @@ export class Proofrun {
 
   /** Waits for a run's end, and is its worker meanwhile if it is a foreground run that has none. */
   async follow(id: string, options: FollowOptions = {}): Promise<Result> {
-    const { client, store } = this.services;
+    const { client } = this.services;
     let status: Status | undefined = await this.status(id);
     const wasOpen = status.queue !== null;
     let closed: Promise<unknown> | undefined;
 
     while (!status || status.queue) {
-      if (this.broken)
-        throw new Refusal(
-          `The worker broke down (${causeOf(this.broken)}); \`proofrun resume\` takes the run up again.`,
-        );
-      if (status?.queue && status.state === 'no worker' && isForeground(status.queue)) {
-        await this.serve(id, status.queue, options);
-      } else if (status) {
-        options.onStatus?.(status);
+      if (status?.queue) {
+        const unserved = status.state === 'no worker' && isForeground(status.queue);
+        if (unserved) await this.foreground.serve(id, status.queue, options);
+        else options.onStatus?.(status);
+        this.foreground.assertWorking();
       }
       // The long poll only cuts the last wait short. If it breaks, the next look starts another.
       closed ??= client.workflow
@@ -85,13 +79,9 @@ export class Proofrun {
       status = await this.status(id).catch(() => sleep(WATCH_MS, undefined));
     }
 
-    const ended = Boolean((await store.runs.find(id))?.ending);
-    const refusal = (wasOpen || !ended) && (await this.refusalOf(id));
+    const refusal =
+      (wasOpen || status.state === 'refused' || status.state === 'abandoned') && (await whyNoResult(this.services, id));
     if (refusal) throw refusal;
-    if (!ended)
-      throw new Refusal(
-        `The workflow of "${id}" was terminated; \`proofrun resume ${shellWord(id)}\` takes it up again, and \`proofrun reap\` clears it away.`,
-      );
     return this.result(id);
   }
 
@@ -142,11 +132,11 @@ export class Proofrun {
 
   /** Whether this process is the worker of a run that it follows. */
   get isWorker(): boolean {
-    return this.hosts.size > 0;
+    return this.foreground.isServing;
   }
 
   async close(): Promise<void> {
-    await Promise.allSettled([...this.hosts.values()].map(async (host) => (await host).stop()));
+    await this.foreground.stop();
     await Promise.all([this.services.store.close(), this.services.client.connection.close()]);
   }
 
@@ -163,35 +153,5 @@ export class Proofrun {
       taskQueue: detach ? SHARED_QUEUE : FOREGROUND_QUEUE_PREFIX + hashOf(id).slice(0, 16),
       args: [input],
     });
-  }
-
-  private async serve(id: string, queue: string, options: HostingOptions): Promise<void> {
-    const start = async () => {
-      const access = await accessFor(await this.services.store.runs.find(id), options);
-      const [{ host }, { silentLogger }] = await Promise.all([
-        import('../worker/host.ts'),
-        import('../worker/logger.ts'),
-      ]);
-      return host({ ...this.services, access, queue, logger: silentLogger() });
-    };
-    if (!this.hosts.has(queue)) this.hosts.set(queue, start());
-    (await this.hosts.get(queue))?.running.catch((error: unknown) => (this.broken = error));
-  }
-
-  /** Why a closed workflow has no result of its own, if it knows. */
-  private async refusalOf(id: string): Promise<Refusal | undefined> {
-    const { client, store } = this.services;
-    const state = (await describe(client, id))?.status.name;
-    if (state === 'CANCELLED' && !(await store.runs.find(id)))
-      return new Refusal(`The run "${id}" was cancelled before it began.`);
-    if (state !== 'FAILED') return undefined;
-    const failure: unknown = await client.workflow
-      .getHandle(id)
-      .result()
-      .catch((error: unknown) => error);
-    const cause = failure instanceof WorkflowFailedError ? failure.cause : undefined;
-    return cause instanceof ApplicationFailure && ['refused', 'unpublished'].includes(cause.type ?? '')
-      ? new Refusal(cause.message)
-      : undefined;
   }
 }
