@@ -1,6 +1,5 @@
 // Turns a sweep's file into its cases and checks every trial's input. Needs no service and no credentials.
 import path from 'node:path';
-import picomatch from 'picomatch';
 import { artexInput, type ArtexSettings } from '../../method/artex/input.ts';
 import { Refusal } from '../../method/errors.ts';
 import { SUITE_NAMES } from '../../method/flag/suites.ts';
@@ -45,6 +44,7 @@ async function expand(
     ];
 
   const pattern = textIn(whole[`${suite}Id`]) ?? '';
+  const { default: picomatch } = await import('picomatch');
   if (!picomatch.scan(pattern).isGlob) return [{ name: label ?? `${suite}-${pattern}`, settings: own }];
   const { challengeIds, findCheckout } = await import('../challenges/checkout.ts');
   const ids = (await challengeIds(findCheckout(suite, textIn(whole[`${suite}Repo`]) ?? repos[suite]))).filter((id) =>
@@ -78,13 +78,31 @@ export const inCell =
     throw error instanceof Refusal ? new Refusal(`${source}: ${error.message}`) : error;
   };
 
-async function checkCell(sweep: SweepSettings, input: Record<string, unknown>, source: string): Promise<Cell> {
+/** Most cells share their files, which take far longer to parse than the rest of a cell to check. */
+function readingOnce<Name, Content>(load: (name: Name) => Promise<Content>) {
+  const loaded = new Map<Name, Promise<Content>>();
+  return (name: Name): Promise<Content> => {
+    const content = loaded.get(name) ?? load(name);
+    loaded.set(name, content);
+    return content;
+  };
+}
+
+const cellFiles = () => ({ suite: readingOnce(loadSuite), corpus: readingOnce(loadGroundTruth) });
+
+async function checkCell(
+  sweep: SweepSettings,
+  input: Record<string, unknown>,
+  source: string,
+  files: ReturnType<typeof cellFiles>,
+): Promise<Cell> {
   const misplaced = NOT_FOR_TRIALS.find((key) => key in input);
   if (misplaced) throw new Refusal(`${source}: ${misplaced} cannot be set in a sweep, where each trial has its own.`);
 
   if (sweep.benchmark === 'native') {
     const settings = parse(nativeInput, input, source);
-    const tasks = await loadSuite(settings.suite)
+    const tasks = await files
+      .suite(settings.suite)
       .then((suite) => selectTasks(suite.tasks, settings))
       .catch(inCell(source));
     return { source, benchmark: 'native', settings, worstSeconds: tasks.length * settings.timeout };
@@ -92,16 +110,17 @@ async function checkCell(sweep: SweepSettings, input: Record<string, unknown>, s
   const settings = parse(artexInput, input, source);
   if (settings.port && sweep.concurrency > 1)
     throw new Refusal(`${source}: trials at once cannot share a port; leave it out.`);
-  if (settings.corpusType === 'image') await loadGroundTruth(settings.corpus).catch(inCell(source));
+  if (settings.corpusType === 'image') await files.corpus(settings.corpus).catch(inCell(source));
   return { source, benchmark: 'artex', settings, worstSeconds: settings.taskTimeout };
 }
 
 export async function checkCells(settings: SweepSettings, cases: Case[]): Promise<Cell[]> {
   const cells: Cell[] = [];
+  const files = cellFiles();
   for (const arm of Object.keys(settings.arms)) {
     for (const { name } of cases) {
       cells.push(
-        await checkCell(settings, trialInput({ settings, cases }, { arm, case: name }), `Arm ${arm} on ${name}`),
+        await checkCell(settings, trialInput({ settings, cases }, { arm, case: name }), `Arm ${arm} on ${name}`, files),
       );
     }
   }
