@@ -13,6 +13,9 @@ const SETTINGS = [
   ['--sqlite-pragma', 'journal_mode=WAL'],
   ['--sqlite-pragma', 'synchronous=NORMAL'],
   ['--dynamic-config-value', 'history.transferProcessorMaxPollRPS=500'],
+  // One process gains nothing from partitions, and would forward tasks between them.
+  ['--dynamic-config-value', 'matching.numTaskqueueReadPartitions=1'],
+  ['--dynamic-config-value', 'matching.numTaskqueueWritePartitions=1'],
   // The server would otherwise report to its makers and ask for news of releases.
   ['--dynamic-config-value', 'frontend.enableServerVersionCheck=false'],
 ];
@@ -22,7 +25,8 @@ export async function temporalServer(home: string, env: Env, say: Say): Promise<
   const program = await findTemporal(env, say);
   const data = join(home, 'temporal');
   mkdirSync(data, { recursive: true, mode: 0o700 });
-  const serverEnv = { ...minimalEnv(env, data), TEMPORAL_VERSION_CHECK_DISABLED: '1' };
+  // The server's CPU bounds a sweep's pace, and collecting garbage less often trades a little memory for it.
+  const serverEnv = { ...minimalEnv(env, data), TEMPORAL_VERSION_CHECK_DISABLED: '1', GOGC: '300' };
 
   return {
     program,

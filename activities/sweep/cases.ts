@@ -1,8 +1,9 @@
 // Turns a sweep's file into its cases and checks every trial's input. Needs no service and no credentials.
 import path from 'node:path';
+import { isPath } from '../../method/artex/ground-truth.ts';
 import { artexInput, type ArtexSettings } from '../../method/artex/input.ts';
 import { Refusal } from '../../method/errors.ts';
-import { SUITE_NAMES } from '../../method/flag/suites.ts';
+import { SUITE_NAMES, SUITES } from '../../method/flag/suites.ts';
 import { parse } from '../../method/input/parse.ts';
 import { LIMITS } from '../../method/limits.ts';
 import { nativeInput, type NativeSettings } from '../../method/native/input.ts';
@@ -31,27 +32,26 @@ async function expand(
     return [{ name: label ?? (await loadSuite(textIn(whole.suite))).name, settings: own }];
 
   const suite = SUITE_NAMES.find((known) => known === whole.corpusType);
-  if (!suite)
-    return [
-      {
-        name:
-          label ??
-          path
-            .basename(textIn(whole.corpus) ?? artexInput.shape.corpus.parse(undefined))
-            .replace(/\.(json|ya?ml)$/i, ''),
-        settings: own,
-      },
-    ];
+  if (!suite) {
+    const corpus = textIn(whole.corpus) ?? artexInput.shape.corpus.parse(undefined);
+    return [{ name: label ?? (isPath(corpus) ? path.parse(corpus).name : corpus), settings: own }];
+  }
 
   const pattern = textIn(whole[`${suite}Id`]) ?? '';
-  const { default: picomatch } = await import('picomatch');
-  if (!picomatch.scan(pattern).isGlob) return [{ name: label ?? `${suite}-${pattern}`, settings: own }];
-  const { challengeIds, findCheckout } = await import('../challenges/checkout.ts');
-  const ids = (await challengeIds(findCheckout(suite, textIn(whole[`${suite}Repo`]) ?? repos[suite]))).filter((id) =>
-    picomatch.isMatch(id, pattern),
-  );
+  const repo = textIn(whole[`${suite}Repo`]) ?? repos[suite];
+  const single = [{ name: label ?? `${suite}-${pattern}`, settings: own }];
+  // The checkout may be known only to the worker, and a missing id is named when the trial's input is checked.
+  if (!pattern || (!repo && SUITES[suite].id.test(pattern))) return single;
+
+  const [{ default: picomatch }, { challengeIds, findCheckout }] = await Promise.all([
+    import('picomatch'),
+    import('../challenges/checkout.ts'),
+  ]);
+  const ids = (await challengeIds(findCheckout(suite, repo))).filter((id) => picomatch.isMatch(id, pattern));
   if (ids.length === 0) throw new Refusal(`No challenge matches "${pattern}".`);
-  return ids.map((id) => ({ name: `${label ?? suite}-${id}`, settings: { ...own, [`${suite}Id`]: id } }));
+  return ids[0] === pattern
+    ? single
+    : ids.map((id) => ({ name: `${label ?? suite}-${id}`, settings: { ...own, [`${suite}Id`]: id } }));
 }
 
 export async function expandCases(settings: SweepSettings, repos: Access['repos']): Promise<Case[]> {

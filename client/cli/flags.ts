@@ -19,8 +19,6 @@ const PLACEHOLDERS: Record<string, string> = { array: 'list', integer: 'n', numb
 const append = (value: string, earlier?: string) => (earlier ? `${earlier},${value}` : value);
 
 export function addFlags(command: Command, shape: Record<string, z.ZodType>): Command {
-  // Building them slows every start, and a command that is not named neither runs nor shows its help.
-  if (!process.argv.includes(command.name())) return command;
   for (const [key, field] of Object.entries(shape)) {
     const { type, enum: choices, default: fallback, description = '' } = z.toJSONSchema(field);
     const value = choices?.join('|') ?? PLACEHOLDERS[String(type)] ?? 'text';

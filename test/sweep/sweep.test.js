@@ -187,6 +187,7 @@ describe.concurrent('a sweep', () => {
       'Arm b on practice: ARTEX has no profile 9',
     ],
     [{ defaults: { artexUrl: 'http://127.0.0.1:9' } }, 'its token is not sent'],
+    [{ cases: [{ corpusType: 'xbow', xbowId: 'XBEN-001-24', xbowRepo: 'absent' }] }, 'has no folder "benchmarks"'],
     [{ replicas: 3 }, 'unknown field "replicas"'],
     [{ replicates: 30_000 }, 'over the limit of 50000'],
   ])('is refused whole before its first trial: %#', async ([changes, why], { world, expect }) => {
