@@ -8,7 +8,8 @@ export const connect = (url: string, options: postgres.Options<Record<string, ne
   postgres(url, {
     connection: { search_path: 'proofrun', application_name: 'proofrun' },
     transform: { column: { from: postgres.toCamel } },
-    connect_timeout: 5,
+    // On a busy machine a connection can take more than 5 s.
+    connect_timeout: 15,
     // Temporal owns the long waits.
     backoff: 0.2,
     onnotice: false,

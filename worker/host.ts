@@ -72,10 +72,10 @@ export async function host({ temporal, client, store, access, queue, logger, met
   const workers = [await Worker.create({ ...options, taskQueue: queue, workflowBundle: { codePath: BUNDLE } })];
   if (shared) workers.push(await Worker.create({ ...options, taskQueue: ownQueue }));
 
-  // Repeated, because a restart of Postgres forgets it.
-  const announce = () => Promise.all([queue, ownQueue].map((name) => store.locks.announce(name)));
+  // Repeated, because a restart of Postgres forgets it. One that fails is made good by the next.
+  const announce = () => Promise.allSettled([queue, ownQueue].map((name) => store.locks.announce(name)));
   await announce();
-  const announcing = setInterval(() => void announce().catch(() => undefined), ANNOUNCE_MS);
+  const announcing = setInterval(() => void announce(), ANNOUNCE_MS);
 
   const running = Promise.all(workers.map((worker) => worker.run())).finally(() => clearInterval(announcing));
   return {

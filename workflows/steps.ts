@@ -27,10 +27,9 @@ export const STEPS: Record<StepName, Step> = {
   pollTask: { summary: 'Follow the task', blames: 'evidence_unreadable', attempts: 'unlimited', backoff: 2 },
   collectEvidence: { summary: 'Store the findings, and check that the try was fair', blames: 'evidence_unreadable' },
   deepFlagScan: { summary: 'Search details, facts and the report for the flag', blames: 'evidence_unreadable' },
-  // A vulnerable target does not stay up for an hour because ARTEX is away.
-  stopTask: { summary: 'Pause the task', attempts: 6 },
+  stopTask: { summary: 'Pause the task' },
   teardown: { summary: 'Remove the target' },
-  purgeSubject: { summary: 'Delete the task and company from ARTEX', attempts: 6 },
+  purgeSubject: { summary: 'Delete the task and company from ARTEX' },
   grade: { summary: 'Grade the stored findings', blames: 'judge_failed' },
 
   preflightNative: { summary: 'Check the suite and claim the id', attempts: 'unlimited' },

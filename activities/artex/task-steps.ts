@@ -1,4 +1,5 @@
 import { taskGoal } from '../../method/artex/goal.ts';
+import { impatient } from '../claim.ts';
 import type { Dependencies } from '../dependencies.ts';
 import { pause } from '../step.ts';
 import { ensureCompany } from './companies.ts';
@@ -8,6 +9,9 @@ import { markedTasks, pauseTask, postTask } from './tasks.ts';
 
 /** Seconds for a POST that is still in flight to show in ARTEX's list. */
 const SETTLE = 3;
+
+/** A vulnerable target does not stay up for an hour because ARTEX is away. The store is waited for, as in any step. */
+export const soonGiveUp = (error: unknown): never => impatient(error, 6);
 
 /** The run's tasks. After a POST with no known answer, an empty list is believed only the second time. */
 async function tasksAfterDoubt(run: ArtexRun): Promise<string[]> {
@@ -68,7 +72,7 @@ export const taskSteps = (deps: Dependencies) => ({
   /** Pauses whatever the run started in ARTEX, including a task whose creation was never confirmed. */
   async stopTask(id: string): Promise<void> {
     const run = await openRun(deps, id);
-    await run.alone('task', async () => {
+    const stop = async () => {
       const { taskIntent, task, taskReposted, taskStopped } = await run.saved.all();
       if (!taskIntent || taskStopped) return;
       if (task) await pauseTask(run.api(), task.id);
@@ -77,6 +81,7 @@ export const taskSteps = (deps: Dependencies) => ({
       if (!task && others.length) await run.saved.keep('taskUnconfirmed', true);
       for (const other of others) await pauseTask(run.api(), other);
       await run.saved.keep('taskStopped', true);
-    });
+    };
+    await run.alone('task', stop).catch(soonGiveUp);
   },
 });
