@@ -45,7 +45,8 @@ export class Proofrun {
    * or with `detach` on any `proofrun worker`.
    */
   async start<Kind extends RunKind>(kind: Kind, input: InputOf<Kind>, { detach = false } = {}): Promise<string> {
-    const settings = parse(INPUTS[kind as RunKind], input, 'The input');
+    const schema: (typeof INPUTS)[RunKind] = INPUTS[kind];
+    const settings = parse(schema, input, 'The input');
     const id = idIn(settings) ?? newRunId();
     const run = await this.services.store.runs.find(id);
     if (run) assertSameRun(run, kind, settings);

@@ -42,8 +42,8 @@ function attemptOf({ runId, ending, refusal }: AttemptWithRun): Attempt {
 }
 
 async function loadTrials(store: Store, { id, plan }: Run<SweepPlan>): Promise<Trial[]> {
-  const trials = new Map(
-    plannedTrials(plan).map((key) => [trialName(key), { ...key, attempts: [], observation: null } as Trial]),
+  const trials = new Map<string, Trial>(
+    plannedTrials(plan).map((key) => [trialName(key), { ...key, attempts: [], observation: null }]),
   );
   for (const row of await store.attempts.all(id)) {
     const trial = trials.get(trialName(row));

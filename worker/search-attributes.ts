@@ -1,4 +1,4 @@
-import type { Client, Connection } from '@temporalio/client';
+import { type Client, Connection } from '@temporalio/client';
 import { SEARCH_ATTRIBUTES } from '../method/vocabulary.ts';
 
 /** IndexedValueType in Temporal's API. */
@@ -6,7 +6,8 @@ const KEYWORD = 2;
 
 /** Registers the attributes that are missing, and says whether all exist. Temporal Cloud, for one, does not let us. */
 export async function ensureSearchAttributes({ connection, options: { namespace } }: Client): Promise<boolean> {
-  const { operatorService } = connection as Connection;
+  if (!(connection instanceof Connection)) return false;
+  const { operatorService } = connection;
   const missing = async () => {
     const { customAttributes } = await operatorService.listSearchAttributes({ namespace });
     return Object.values(SEARCH_ATTRIBUTES).filter((name) => !(name in customAttributes));
