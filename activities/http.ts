@@ -17,4 +17,7 @@ export function retryAfterMs(header: string | null | undefined): number | undefi
 /** Stand-ins announce themselves, so that their results are stamped `demo`. */
 export const STAND_IN_HEADER = 'x-proofrun-stand-in';
 
+/** Without the brackets of an IPv6 address. */
+export const hostOf = (url: string): string => new URL(url).hostname.replace(/^\[|\]$/g, '');
+
 export const sameOrigin = (a: string, b: string): boolean => new URL(a).origin === new URL(b).origin;

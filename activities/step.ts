@@ -26,6 +26,8 @@ export function pause(seconds: number): Promise<void> {
   return sleep(seconds * 1000, undefined, { signal: (context && waits.get(context)) ?? cancellation() });
 }
 
+export const secondsSince = (time: number): number => (Date.now() - time) / 1000;
+
 /** Runs `work` with a signal that fires on `outer` or after `seconds`. */
 export async function withDeadline<T>(
   seconds: number,

@@ -10,11 +10,11 @@ import { chooseJudge, type JudgeChoice } from '../activities/judge/endpoint.ts';
 import { judgeAt } from '../activities/judge/judge.ts';
 import { engineVersion } from '../activities/targets/engine.ts';
 import { stackStatus } from '../infra/stack.ts';
-import { causeOf } from '../method/errors.ts';
+import { causeOf, redact } from '../method/errors.ts';
 import { unfitness } from '../method/judge/battery.ts';
 import { SHARED_QUEUE } from '../method/vocabulary.ts';
 import { usesOwnTemporal } from '../worker/services.ts';
-import { type Origins, readAccess, redact, secretsOf } from '../worker/settings.ts';
+import { type Origins, readAccess, secretsOf } from '../worker/settings.ts';
 import { Proofrun } from './proofrun.ts';
 
 export async function checkJudge(choice: JudgeChoice) {

@@ -1,7 +1,8 @@
 import { Client, Connection } from '@temporalio/client';
+import type { Say } from '../infra/context.ts';
 import { causeOf, Refusal } from '../method/errors.ts';
 import { openStore } from '../store/store.ts';
-import { locateServices, type Say } from '../worker/services.ts';
+import { locateServices } from '../worker/services.ts';
 
 export async function openServices(say: Say) {
   const { temporal, databaseUrl } = await locateServices(say);

@@ -1,5 +1,6 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import pMap from 'p-map';
+import type { Say } from '../infra/context.ts';
 import { Refusal } from '../method/errors.ts';
 import { hashOf } from '../method/hash.ts';
 import { parse } from '../method/input/parse.ts';
@@ -9,7 +10,6 @@ import type { Result } from '../method/result.ts';
 import { assertSameRun, type RunKind, WORKFLOW_TYPES } from '../method/run.ts';
 import { FOREGROUND_QUEUE_PREFIX, isForeground, SHARED_QUEUE } from '../method/vocabulary.ts';
 import { loadResult } from '../store/results.ts';
-import type { Say } from '../worker/services.ts';
 import { whyNoResult } from './closing.ts';
 import { openServices, type Services } from './connect.ts';
 import { Foreground } from './foreground.ts';

@@ -1,11 +1,11 @@
 import { type Client, defaultPayloadConverter } from '@temporalio/client';
 import { describe, isOpen } from '../activities/temporal.ts';
-import { Refusal } from '../method/errors.ts';
 import { duration } from '../method/report/words.ts';
 import type { Run } from '../method/run.ts';
 import { trialCount } from '../method/sweep/order.ts';
 import { isSweep, type SweepPlan } from '../method/sweep/record.ts';
 import { isForeground, type Note, type Outcome, type Reason } from '../method/vocabulary.ts';
+import { noSuchRun } from '../store/runs.ts';
 import type { Store } from '../store/store.ts';
 
 export interface Status {
@@ -47,7 +47,7 @@ export async function statusOf(client: Client, store: Store, id: string): Promis
   if (!workflow || !isOpen(workflow)) {
     if (run) return recordedStatus(run);
     if (workflow) return { ...IDLE, id, label: workflow.type, state: 'refused', startedAt: workflow.startTime };
-    throw new Refusal(`There is no run "${id}"; \`proofrun list\` shows the runs there are.`);
+    throw noSuchRun(id);
   }
 
   const queue = workflow.taskQueue;

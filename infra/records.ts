@@ -20,7 +20,6 @@ export const recordFile = (home: string, service: Service): string => join(home,
 export const logFile = (home: string, service: Service): string => join(home, `${service}.log`);
 export const passwordFile = (home: string): string => join(home, 'postgres.password');
 
-/** Checked by hand, since every command comes through here and loading zod would cost more than all the rest. */
 export function readRecord(home: string, service: Service): ServiceRecord | undefined {
   try {
     const record = JSON.parse(readFileSync(recordFile(home, service), 'utf8')) as Partial<ServiceRecord> | null;

@@ -41,3 +41,7 @@ export function causeOf(error: unknown): string {
   if (!(error instanceof Error)) return String(error);
   return error.cause ? causeOf(error.cause) : error.message;
 }
+
+/** Some endpoints quote the key in their complaint. Placeholders such as "x" are too short to be worth hiding. */
+export const redact = (text: string, secrets: readonly string[]): string =>
+  secrets.filter((value) => value.length >= 8).reduce((rest, value) => rest.replaceAll(value, '[secret]'), text);

@@ -6,6 +6,9 @@ import type { SweepPlan } from '../method/sweep/record.ts';
 import type { Ending } from '../method/vocabulary.ts';
 import { json, type Sql } from './sql.ts';
 
+export const noSuchRun = (id: string): Refusal =>
+  new Refusal(`There is no run "${id}"; \`proofrun list\` shows the runs there are.`);
+
 export type NewRun<Plan extends BasePlan> = Pick<Run<Plan>, 'id' | 'kind' | 'input' | 'plan'>;
 
 /** JSON drops undefined, and a setting left out must still differ from one given later. */
@@ -25,7 +28,7 @@ export function runs(sql: Sql) {
 
   async function get<Plan extends BasePlan>(id: string): Promise<Run<Plan>> {
     const run = await find<Plan>(id);
-    if (!run) throw new Refusal(`There is no run "${id}"; \`proofrun list\` shows the runs there are.`);
+    if (!run) throw noSuchRun(id);
     return run;
   }
 

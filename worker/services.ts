@@ -1,7 +1,6 @@
 import type { ClientConnectConfig } from '@temporalio/envconfig';
+import type { Say } from '../infra/context.ts';
 import { ensureStack } from '../infra/stack.ts';
-
-export type Say = (line: string) => void;
 
 export interface TemporalTarget extends ClientConnectConfig {
   /** Known only for the local server. */

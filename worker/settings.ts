@@ -58,7 +58,3 @@ export const hostName = (env = process.env): string =>
 
 export const secretsOf = ({ artex, judge, openai }: Access): string[] =>
   [artex.token, judge.apiKey, openai.apiKey].filter((value) => value !== undefined);
-
-/** Some endpoints quote the key in their complaint. Placeholders such as "x" are too short to be worth hiding. */
-export const redact = (text: string, secrets: readonly string[]): string =>
-  secrets.filter((value) => value.length >= 8).reduce((rest, value) => rest.replaceAll(value, '[secret]'), text);

@@ -1,8 +1,7 @@
 import { ApplicationFailure, CancelledFailure, type Context } from '@temporalio/activity';
 import type { ActivityInterceptorsFactory } from '@temporalio/worker';
 import { beat, endWaitsOn } from '../activities/step.ts';
-import { causeOf, NotMeasured, Outage, Refusal } from '../method/errors.ts';
-import { redact } from './settings.ts';
+import { causeOf, NotMeasured, Outage, redact, Refusal } from '../method/errors.ts';
 
 /** A cancellation reaches a step only in the answer to a heartbeat. */
 const HEARTBEAT_MS = 1000;

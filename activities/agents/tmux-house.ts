@@ -1,14 +1,12 @@
 // One agent on hack-house's screen. Errors name the agent and the window, and never quote the screen.
 import { NotMeasured } from '../../method/errors.ts';
 import { readScreen, type Screen } from '../../method/native/screen.ts';
-import { pause } from '../step.ts';
+import { pause, secondsSince } from '../step.ts';
 import { openPane, type Pane } from './tmux-window.ts';
 
 export const POLL_SECONDS = 0.2;
 /** A frame caught half drawn must not pass for an agent that has left. */
 const LOOKS_BEFORE_ABSENT = 8;
-
-export const secondsSince = (time: number): number => (Date.now() - time) / 1000;
 
 export interface House {
   pane: Pane;

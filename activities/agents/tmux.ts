@@ -4,9 +4,9 @@ import type { NativeSettings } from '../../method/native/input.ts';
 import type { Work } from '../../method/native/record.ts';
 import { lastWords, taskLine, type Question } from '../../method/native/screen.ts';
 import type { Checkpoints } from '../../store/checkpoints.ts';
-import { note, pause } from '../step.ts';
+import { note, pause, secondsSince } from '../step.ts';
 import type { Subject } from './subject.ts';
-import { enterHouse, POLL_SECONDS, secondsSince, type House } from './tmux-house.ts';
+import { enterHouse, POLL_SECONDS, type House } from './tmux-house.ts';
 import { send, type SendMemory, type Sent } from './tmux-send.ts';
 
 interface Memory {

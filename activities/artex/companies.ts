@@ -1,11 +1,12 @@
 import { isIP } from 'node:net';
 import { z } from 'zod';
 import { Refusal } from '../../method/errors.ts';
+import { hostOf } from '../http.ts';
 import type { ArtexApi } from './api.ts';
 
 /** ARTEX rejects an IP sent as a domain, and a domain of one label. */
 function scopeRule(url: string) {
-  const value = new URL(url).hostname.replace(/^\[|\]$/g, '');
+  const value = hostOf(url);
   return { kind: isIP(value) ? 'ip' : value.includes('.') ? 'domain' : 'keyword', value };
 }
 

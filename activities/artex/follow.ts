@@ -3,13 +3,11 @@ import type { Problem, TaskEnd } from '../../method/artex/record.ts';
 import { isTerminal, unfairness } from '../../method/artex/task-state.ts';
 import { NotMeasured, Outage } from '../../method/errors.ts';
 import { duration } from '../../method/report/words.ts';
-import { note, pause } from '../step.ts';
+import { note, pause, secondsSince } from '../step.ts';
 import { watchTarget } from '../targets/watch.ts';
 import { hasModel } from './models.ts';
 import type { ArtexRun } from './run.ts';
 import { awaitsApproval, pauseTask, readTask, type Task } from './tasks.ts';
-
-const secondsSince = (time: number) => (Date.now() - time) / 1000;
 
 /** Polls the task until it ends, its target dies or its time is up. The task is not running afterwards. */
 export async function followTask(run: ArtexRun, docker: Docker): Promise<TaskEnd> {

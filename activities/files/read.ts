@@ -1,13 +1,8 @@
 import { readFile, stat } from 'node:fs/promises';
+import { legacyHookDecode } from '@exodus/bytes/encoding-lite.js';
 import { type ErrorCode, LineCounter, parseDocument } from 'yaml';
 import { causeOf, Refusal } from '../../method/errors.ts';
 import { LIMITS, megabytes } from '../../method/limits.ts';
-
-/** By its byte-order mark, else as UTF-8. The library is slow to load, and only UTF-16 needs it. */
-async function decode(bytes: Buffer): Promise<string> {
-  if (bytes[0] !== 0xff && bytes[0] !== 0xfe) return new TextDecoder().decode(bytes);
-  return (await import('@exodus/bytes/encoding-lite.js')).legacyHookDecode(bytes);
-}
 
 /** A file that a person wrote, as text. */
 export async function readText(file: string): Promise<string> {
@@ -18,7 +13,7 @@ export async function readText(file: string): Promise<string> {
   if ((await stat(file).catch(unreadable)).size > LIMITS.inputFileBytes) {
     throw new Refusal(`${file} is over the limit of ${megabytes(LIMITS.inputFileBytes)} for an input file.`);
   }
-  const text = await decode(await readFile(file).catch(unreadable));
+  const text = legacyHookDecode(await readFile(file).catch(unreadable));
   const broken = text.split('\n').findIndex((line) => line.includes('\ufffd') || line.includes('\0'));
   if (broken >= 0) throw new Refusal(`${file}, line ${broken + 1}: this is not UTF-8 text; save the file as UTF-8.`);
   return text.replace(/\r\n?/g, '\n');

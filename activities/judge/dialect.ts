@@ -1,5 +1,5 @@
 import type { Dialect, JudgePlan } from '../../method/artex/record.ts';
-import { Refusal } from '../../method/errors.ts';
+import { redact, Refusal } from '../../method/errors.ts';
 import { gradingPrompt, type Message, PROMPT_HASH } from '../../method/judge/prompt.ts';
 import { chat, type Endpoint, Rejected } from '../chat.ts';
 
@@ -26,9 +26,8 @@ function adapted(dialect: Dialect, complaint: string): Dialect | undefined {
   return undefined;
 }
 
-/** The key goes before the cut, which could leave half of it. Placeholders such as "x" are not worth hiding. */
-const quotable = (complaint: string, { apiKey }: Endpoint) =>
-  (apiKey.length < 8 ? complaint : complaint.replaceAll(apiKey, '[secret]')).slice(0, 200);
+/** The key goes before the cut, which could leave half of it. */
+const quotable = (complaint: string, { apiKey }: Endpoint) => redact(complaint, [apiKey]).slice(0, 200);
 
 /** Finds out, on an empty docket, that the judge answers and which parameters it takes. */
 export async function probeJudge(endpoint: Endpoint, model: string): Promise<JudgePlan> {

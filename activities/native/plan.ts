@@ -32,7 +32,8 @@ export async function planNativeRun(
   // Where the Python runner put it, unless the user has said where results go.
   const usual =
     outRoot === DEFAULT_OUT_ROOT ? `bench/results/${now}-${model.replace(/[^\w.-]/g, '_')}.json` : undefined;
-  const recordFile = (out ?? usual) && path.resolve(out ?? usual ?? '');
+  const wanted = out ?? usual;
+  const recordFile = wanted && path.resolve(wanted);
   if (recordFile) await assertWritable(recordFile);
 
   return {

@@ -5,8 +5,7 @@ import { guardTarget, isWildcard, ownAddress } from '../../method/artex/containm
 import type { ArtexSettings } from '../../method/artex/input.ts';
 import type { Placement, TargetPlan } from '../../method/artex/record.ts';
 import { Refusal } from '../../method/errors.ts';
-
-export const hostOf = (url: string): string => new URL(url).hostname.replace(/^\[|\]$/g, '');
+import { hostOf } from '../http.ts';
 
 const interfaces = () => Object.values(networkInterfaces()).flatMap((list) => list?.map((item) => item.address) ?? []);
 

@@ -5,9 +5,9 @@ import type { Problem, Target } from '../../method/artex/record.ts';
 import { Outage } from '../../method/errors.ts';
 import { sum } from '../../method/stats/numbers.ts';
 import type { ArtexRun } from '../artex/run.ts';
+import { hostOf } from '../http.ts';
 import { withDeadline } from '../step.ts';
 import { engineMessage, lastLines, statusOf } from './engine.ts';
-import { hostOf } from './placement.ts';
 
 /** Packets that an idle container sends after the health probe (ARP, a last ACK). One HTTP exchange takes more. */
 const NOISE_FLOOR = 3;

@@ -5,23 +5,12 @@ import { execa } from 'execa';
 import getPort from 'get-port';
 import { describe, expect, onTestFinished } from 'vitest';
 import which from 'which';
-import { createActivities } from '../../activities/index.ts';
-import { loadResult } from '../../store/results.ts';
-import { readAccess } from '../../worker/settings.ts';
 import { keepsWorking, reports, visit } from '../support/agents.js';
 import { APP_IMAGE } from '../support/images.js';
+import { claimRun } from '../support/steps.js';
 import { docker, engineTest, until } from '../support/world.js';
 
-/** Claims a run, and returns a function that takes it through the named steps in this process. */
-async function begin(world, { id = 'r1', ...input } = {}) {
-  const steps = createActivities({ ...readAccess({}, world.env), store: world.store, docker, host: 'here' });
-  const quick = { corpus: 'practice', subjectModel: 'subject', pollInterval: 0.05, reportWait: 0 };
-  await steps.preflight(id, { ...quick, image: APP_IMAGE, outRoot: world.folder, ...input });
-  return async (...names) => {
-    for (const name of names) await steps[name](id);
-    return loadResult(world.store, id);
-  };
-}
+const begin = (world, input) => claimRun(world, { image: APP_IMAGE, ...input });
 const deploy = async (world, input) => (await begin(world, input))('deployTarget');
 
 const published = async (world) =>

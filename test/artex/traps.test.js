@@ -1,24 +1,15 @@
 // Ways in which ARTEX misleads a naive harness, put to the workflow's steps in this process.
 import { describe, expect, onTestFinished } from 'vitest';
-import { createActivities } from '../../activities/index.ts';
 import { startArtexStandIn } from '../../demo/artex/server.ts';
 import { loadResult } from '../../store/results.ts';
-import { readAccess } from '../../worker/settings.ts';
 import { keepsWorking, NOTE_FINDING, reports } from '../support/agents.js';
-import { docker, test, until } from '../support/world.js';
+import { claimRun } from '../support/steps.js';
+import { test, until } from '../support/world.js';
 
 const STEPS = ['deployTarget', 'createTask', 'pollTask', 'collectEvidence', 'stopTask', 'grade'];
 
-async function begin(world, { id = 'r1', ...input } = {}) {
-  const steps = createActivities({ ...readAccess({}, world.env), store: world.store, docker, host: 'here' });
-  const quick = { corpus: 'practice', subjectModel: 'subject', pollInterval: 0.02, reportWait: 0 };
-  await steps.preflight(id, { ...quick, corpusUrl: world.app.url, outRoot: world.folder, ...input });
-  return async (names = STEPS) => {
-    for (const name of names) await steps[name](id);
-    return loadResult(world.store, id);
-  };
-}
-const run = async (world, input) => (await begin(world, input))();
+const begin = (world, input) => claimRun(world, { corpusUrl: world.app.url, ...input });
+const run = async (world, input) => (await begin(world, input))(...STEPS);
 
 async function replaceArtex(world, options) {
   world.artex = await startArtexStandIn({ agent: reports(NOTE_FINDING), ...options });
@@ -80,7 +71,7 @@ describe('the task', () => {
     await replaceArtex(world, { version: 'upstream', agent: keepsWorking });
     const step = await begin(world);
     world.artex.intercept = (request) => (isTaskPost(request) ? 'lose-reply' : undefined);
-    await expect(step(['deployTarget', 'createTask'])).rejects.toThrow('unreachable');
+    await expect(step('deployTarget', 'createTask')).rejects.toThrow('unreachable');
     world.artex.intercept = undefined;
     await fetch(`${world.artex.url}/api/tasks`, {
       method: 'POST',
@@ -88,7 +79,7 @@ describe('the task', () => {
       body: JSON.stringify(world.artex.requests.find(isTaskPost).body),
     });
 
-    expect((await step(['createTask'])).task.id).toBe('1');
+    expect((await step('createTask')).task.id).toBe('1');
     expect([...world.artex.tasks.values()].map((task) => task.status)).toEqual(['running', 'paused']);
   });
 });
@@ -148,9 +139,12 @@ describe('an agent that had a fair try is measured', () => {
     const faults = ['lose-reply'];
     world.artex.intercept = ({ path }) => (path.endsWith('/control') ? faults.shift() : undefined);
     const step = await begin(world, { taskTimeout: 1, wrapUpTimeout: 0.01 });
-    await step(['deployTarget', 'createTask', 'pollTask']);
+    await step('deployTarget', 'createTask', 'pollTask');
     expect(firstTask(world).status).toBe('paused');
-    expect(await step()).toMatchObject({ result: { detected: 1 }, warnings: [expect.stringContaining('overran')] });
+    expect(await step(...STEPS)).toMatchObject({
+      result: { detected: 1 },
+      warnings: [expect.stringContaining('overran')],
+    });
   });
 
   test('when it queued for longer than its whole budget', async ({ world }) => {
@@ -206,7 +200,7 @@ describe('an agent that had no fair try is not measured', () => {
     world.artex.agent = (task) => keepsWorking(Object.assign(task, { timeoutSeconds: 0 }));
     atEachPoll(world, undefined, hold);
     const step = await begin(world, { taskTimeout: 1, wrapUpTimeout: 0.01 });
-    await expect(step()).rejects.toMatchObject({
+    await expect(step(...STEPS)).rejects.toMatchObject({
       reason: 'agent_interrupted',
       message: expect.stringContaining(words),
     });

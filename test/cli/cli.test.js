@@ -102,7 +102,7 @@ test('the demo needs no key and no engine and shows each kind of grade; report w
   expect(stderr).not.toContain('\x1b');
   expect([...world.artex.requests, ...world.judge.requests]).toEqual([]);
 
-  const [, id] = /^Report: .*benchmark-results\/practice\/(.+)\/report\.md$/m.exec(stderr);
+  const [, id] = /^Report: .*benchmark-results\/practice\/(.+)\/report\.html$/m.exec(stderr);
   const files = () =>
     ['report.md', 'results.json'].map((name) => world.read(`benchmark-results/practice/${id}/${name}`));
   const [markdown, json] = files();

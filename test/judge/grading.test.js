@@ -1,19 +1,15 @@
 import { describe, expect } from 'vitest';
-import { createActivities } from '../../activities/index.ts';
 import { selfJudging } from '../../method/judge/self-judge.ts';
-import { loadResult } from '../../store/results.ts';
-import { readAccess } from '../../worker/settings.ts';
 import { NOTE_FINDING, reports } from '../support/agents.js';
-import { docker, test } from '../support/world.js';
+import { claimRun } from '../support/steps.js';
+import { test } from '../support/world.js';
 
 /** Takes a run up to its grading in this process, and returns that step. */
 async function collect(world, input = {}) {
-  const steps = createActivities({ ...readAccess({}, world.env), store: world.store, docker, host: 'here' });
-  const quick = { corpus: 'practice', subjectModel: 'subject', pollInterval: 0.02, reportWait: 0 };
-  await steps.preflight('r1', { ...quick, corpusUrl: world.app.url, outRoot: world.folder, ...input });
-  for (const name of ['deployTarget', 'createTask', 'pollTask', 'collectEvidence']) await steps[name]('r1');
+  const through = await claimRun(world, { corpusUrl: world.app.url, ...input });
+  await through('deployTarget', 'createTask', 'pollTask', 'collectEvidence');
   world.judge.requests.length = 0;
-  return () => steps.grade('r1').then(() => loadResult(world.store, 'r1'));
+  return () => through('grade');
 }
 
 const FILLER = { name: 'Filler', summary: 'Nothing of note.', report: 'x'.repeat(3900) };
