@@ -31,5 +31,5 @@ COPY store/migrations store/migrations
 # It stays root: the engine's socket grants that anyway, and it must remove what targets wrote to their mounts.
 ENV NODE_ENV=production
 WORKDIR /srv/proofrun
-ENTRYPOINT ["node", "/opt/proofrun/dist/client/cli/main.js"]
+ENTRYPOINT ["node", "/opt/proofrun/dist/bin/proofrun.js"]
 CMD ["worker"]

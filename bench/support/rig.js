@@ -12,7 +12,7 @@ import { stopStack } from '../../dist/infra/stack.js';
 import { packagePath } from '../../dist/store/package.js';
 import { endsAtOnce } from './agents.js';
 
-const CLI = packagePath('dist/client/cli/main.js');
+const CLI = packagePath('dist/bin/proofrun.js');
 /** Nothing else of the caller's settings gets in, least of all their Temporal, database and keys. */
 const PASSED_ON = ['PATH', 'HOME', 'DOCKER_HOST', 'PROOFRUN_CACHE', 'TEMPORAL_CLI'];
 const LONGEST_WAIT_MS = 600_000;

@@ -2,6 +2,26 @@
 import { Command, CommanderError } from 'commander';
 import { causeOf } from '../../method/errors.ts';
 import { VERSION } from '../../store/package.ts';
+import { cancel } from './commands/cancel.ts';
+import { compare } from './commands/compare.ts';
+import { corpus } from './commands/corpus.ts';
+import { demo } from './commands/demo.ts';
+import { doctor } from './commands/doctor.ts';
+import { down } from './commands/down.ts';
+import { judge } from './commands/judge.ts';
+import { list } from './commands/list.ts';
+import { native } from './commands/native.ts';
+import { reap } from './commands/reap.ts';
+import { regrade } from './commands/regrade.ts';
+import { report } from './commands/report.ts';
+import { resume } from './commands/resume.ts';
+import { run } from './commands/run.ts';
+import { schedule } from './commands/schedule.ts';
+import { status } from './commands/status.ts';
+import { sweep } from './commands/sweep.ts';
+import { triage } from './commands/triage.ts';
+import { up } from './commands/up.ts';
+import { worker } from './commands/worker.ts';
 import { UsageError } from './flags.ts';
 import { say } from './output.ts';
 
@@ -11,25 +31,17 @@ const program = new Command('proofrun')
   .exitOverride()
   .hook('preAction', async () => (await import('../../worker/dot-env.ts')).loadDotEnv());
 
-/** Each is a file of commands/ that exports a function of the same name. */
 const GROUPS = {
-  'Run:': ['run', 'native', 'sweep', 'schedule'],
-  'Live and past runs:': ['resume', 'status', 'list', 'cancel'],
-  'Results:': ['report', 'compare', 'regrade', 'triage'],
-  'Checks before spending:': ['corpus', 'judge', 'doctor'],
-  'Services:': ['up', 'down', 'worker', 'reap', 'demo'],
+  'Run:': [run, native, sweep, schedule],
+  'Live and past runs:': [resume, status, list, cancel],
+  'Results:': [report, compare, regrade, triage],
+  'Checks before spending:': [corpus, judge, doctor],
+  'Services:': [up, down, worker, reap, demo],
 };
 
-// Only help and mistakes need every command; loading just the named one keeps a start quick.
-const named = Object.values(GROUPS)
-  .flat()
-  .find((name) => name === process.argv[2]);
-for (const [title, names] of Object.entries(GROUPS)) {
+for (const [title, commands] of Object.entries(GROUPS)) {
   program.commandsGroup(title);
-  for (const name of names.filter((each) => each === (named ?? each))) {
-    const file = (await import(`./commands/${name}.js`)) as Record<string, (program: Command) => void>;
-    file[name]?.(program);
-  }
+  for (const add of commands) add(program);
 }
 
 // A reader that has had enough, as in `proofrun report ID | head`, is no error.

@@ -1,4 +1,4 @@
-import stringWidth from 'string-width';
+import stringWidth from 'fast-string-width';
 import { type Cell, cellText, type Document, type TextBlock, textBlocks } from './document.ts';
 import { oneLine, printable } from './words.ts';
 

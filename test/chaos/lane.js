@@ -11,7 +11,7 @@ import { readPassword, recordFile, runningRecord } from '../../dist/infra/record
 import { stopStack } from '../../dist/infra/stack.js';
 import { packagePath } from '../../dist/store/package.js';
 
-export const CLI = packagePath('dist/client/cli/main.js');
+export const CLI = packagePath('dist/bin/proofrun.js');
 
 /** Below the ports that the kernel hands out, so that nothing takes it while its server is dead. */
 function quietPort() {

@@ -18,7 +18,7 @@ import { openStore } from '../../store/store.ts';
 import { NOTE_FINDING, reports } from './agents.js';
 import { APP_IMAGE } from './images.js';
 
-export const CLI = packagePath('dist/client/cli/main.js');
+export const CLI = packagePath('dist/bin/proofrun.js');
 export const docker = new Docker();
 
 /** Waits until `condition` gives something truthy, and returns that. */

@@ -105,7 +105,7 @@ describe.concurrent('proofrun compare, on files', () => {
   writeFileSync(join(cwd, 'cut.json'), '{"rows": [');
 
   const compare = (...args) =>
-    execa(process.execPath, [packagePath('dist/client/cli/main.js'), 'compare', ...args], {
+    execa(process.execPath, [packagePath('dist/bin/proofrun.js'), 'compare', ...args], {
       cwd,
       env: { PROOFRUN_HOME: home },
       extendEnv: false,
