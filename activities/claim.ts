@@ -3,13 +3,16 @@ import { runId } from '../method/input/common.ts';
 import { parse } from '../method/input/parse.ts';
 import { idIn } from '../method/inputs.ts';
 import { attributesOf } from '../method/attributes.ts';
-import { assertSameRun, type BasePlan, type RunKind } from '../method/run.ts';
+import { assertSameRun, type BasePlan, type Run, type RunKind } from '../method/run.ts';
 import { attemptsWithin, METHOD_VERSION, type Ticket } from '../method/vocabulary.ts';
 import { VERSION } from '../store/package.ts';
 import type { Dependencies } from './dependencies.ts';
 import { attemptNumber } from './step.ts';
 
 export type Plan<Whole extends BasePlan> = Omit<Whole, 'host' | 'namespace' | 'methodVersion' | 'proofrunVersion'>;
+
+/** Makes the claim, or throws to leave the run for another host. */
+export type Admission = (claim: () => Promise<Run>) => Promise<Run>;
 
 interface CommonSettings extends Record<string, unknown> {
   runId?: string;
@@ -39,6 +42,7 @@ export async function claimRun(
   { store, host, namespace, foregroundQueue, searchable }: Dependencies,
   { id, kind, settings }: { id: string; kind: RunKind; settings: CommonSettings },
   makePlan: () => Promise<Plan<BasePlan>>,
+  admit: Admission = (claim) => claim(),
 ): Promise<Ticket> {
   parse(runId(), id, 'The workflow id', () => 'it');
   const wanted = idIn(settings);
@@ -55,7 +59,7 @@ export async function claimRun(
       methodVersion: METHOD_VERSION,
       proofrunVersion: VERSION,
     };
-    return store.runs.claim({ id, kind, input: settings, plan });
+    return admit(() => store.runs.claim({ id, kind, input: settings, plan }));
   };
   const run = (await store.runs.find(id)) ?? (await claim());
   assertSameRun(run, kind, settings);

@@ -15,15 +15,19 @@ import { publishSteps } from './publish.ts';
 import { reapSteps } from './reap/steps.ts';
 import { preflightSweep } from './sweep/plan.ts';
 import { trialSteps } from './sweep/trials.ts';
-import { declineWhenFull, targetSteps } from './targets/steps.ts';
+import { declineWhenFull, ifRoom } from './targets/capacity.ts';
+import { targetSteps } from './targets/steps.ts';
 
 export const createActivities = (deps: Dependencies) => ({
   async preflight(id: string, input: unknown) {
     const settings = parse(artexInput, input, 'The input');
-    const ticket = await claimRun(deps, { id, kind: 'artex', settings }, async () => {
-      if (!settings.corpusUrl) await declineWhenFull(deps);
+    const capped = !settings.corpusUrl && !deps.foregroundQueue;
+    const plan = async () => {
+      // Before planning too, since a declined run comes back every second or two.
+      if (capped) await declineWhenFull(deps);
       return planArtexRun(deps, id, settings);
-    });
+    };
+    const ticket = await claimRun(deps, { id, kind: 'artex', settings }, plan, capped ? ifRoom(deps) : undefined);
     return { ...ticket, deployOnly: settings.deployOnly, purgeSubject: settings.purgeSubject };
   },
   async preflightNative(id: string, input: unknown) {

@@ -1,5 +1,5 @@
 import type { ArtexCheckpoints, Target } from '../../method/artex/record.ts';
-import { HostFull, NotMeasured } from '../../method/errors.ts';
+import { NotMeasured } from '../../method/errors.ts';
 import type { Run } from '../../method/run.ts';
 import { type ArtexRun, openRun } from '../artex/run.ts';
 import { deployChallenge } from '../challenges/deploy.ts';
@@ -10,15 +10,6 @@ import { deployImage } from './image.ts';
 import { TargetFailed } from './ready.ts';
 import { deploymentFailure, labelsOf, removeResources } from './resources.ts';
 import { packetsSent, refusesConnections } from './watch.ts';
-
-/** A full worker leaves a new run on the shared queue, where the first host with room takes it. */
-export async function declineWhenFull({ store, host, maxTargets, foregroundQueue }: Dependencies): Promise<void> {
-  if (foregroundQueue || (await store.runs.targetsOn(host)) < maxTargets) return;
-  throw new HostFull(
-    `${host} has its ${maxTargets} targets; waiting for a host with room.`,
-    1000 + Math.random() * 1000,
-  );
-}
 
 async function deploy({ docker, store, host, maxTargets }: Dependencies, run: ArtexRun): Promise<Target> {
   const plan = run.plan.target;

@@ -1,11 +1,13 @@
 import { once } from 'node:events';
 import getPort from 'get-port';
 import { describe } from 'vitest';
+import { HostFull } from '../../method/errors.ts';
 import { keepsWorking, NOTE_FINDING, reports } from '../support/agents.js';
 import { noPrivateEngine, startEngine } from '../support/engine.js';
 import { APP_IMAGE } from '../support/images.js';
+import { claimRun } from '../support/steps.js';
 import { attemptsOf, ONE_ARM, sweepArgs, writeSweep } from '../support/sweeps.js';
-import { test, until } from '../support/world.js';
+import { engineTest, test, until } from '../support/world.js';
 
 describe.concurrent('shared workers', () => {
   test('on two engines share a sweep, each within its cap, and leave both clean', async ({
@@ -35,6 +37,12 @@ describe.concurrent('shared workers', () => {
     expect(attemptsOf(await world.json(['resume', 's']))).toEqual(Array(5).fill(['measured']));
     expect(Math.max(...seen)).toBe(1);
     expect(await Promise.all(engines.map((engine) => engine.lists()))).toEqual(before);
+  });
+
+  engineTest('take no more of a burst of runs than they have room for', async ({ world, expect }) => {
+    world.env.PROOFRUN_MAX_TARGETS = '2';
+    const claims = await Promise.allSettled([...'abcde'].map((id) => claimRun(world, { id, image: APP_IMAGE })));
+    expect(claims.flatMap(({ reason }) => reason ?? [])).toEqual(Array(3).fill(expect.any(HostFull)));
   });
 
   test('drain on SIGTERM: a judge call in flight is finished, and a followed task is handed over', async ({
