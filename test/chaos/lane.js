@@ -9,9 +9,7 @@ import { POSTGRES_ROLE } from '../../dist/infra/context.js';
 import { isAlive } from '../../dist/infra/processes.js';
 import { readPassword, recordFile, runningRecord } from '../../dist/infra/records.js';
 import { stopStack } from '../../dist/infra/stack.js';
-import { packagePath } from '../../dist/store/package.js';
-
-export const CLI = packagePath('dist/bin/proofrun.js');
+import { CLI } from '../support/cli.js';
 
 /** Below the ports that the kernel hands out, so that nothing takes it while its server is dead. */
 function quietPort() {
@@ -25,7 +23,7 @@ export async function openLane() {
   chmodSync(home, 0o711);
   const { PATH, HOME, PROOFRUN_CACHE, TEMPORAL_CLI } = process.env;
   const env = { PATH, HOME, PROOFRUN_CACHE, TEMPORAL_CLI, PROOFRUN_HOME: home };
-  const up = () => execa(process.execPath, [CLI, 'up'], { cwd: home, env, extendEnv: false, detached: true });
+  const up = () => execa(process.execPath, [...CLI, 'up'], { cwd: home, env, extendEnv: false, detached: true });
 
   async function kill(service) {
     const server = runningRecord(home, service);

@@ -1,6 +1,6 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { execa } from 'execa';
-import { CLI } from './lane.js';
+import { CLI } from '../support/cli.js';
 
 export const SWEEP_ID = 's';
 const SWEEP = ['sweep', 'sweep.json', '--sweep-id', SWEEP_ID];
@@ -18,7 +18,7 @@ export function createOperator(world, mode) {
     const output = { file: `${world.folder}/process-${children.length + 1}-${args[0]}.log` };
     const options = { cwd: world.folder, env: world.env, extendEnv: false, reject: false, stdin: 'ignore' };
     // Detached, so that Ctrl-C ends the campaign and does not cancel its sweeps.
-    children.push(execa(process.execPath, [CLI, ...args], { ...options, detached: true, stderr: ['pipe', output] }));
+    children.push(execa(process.execPath, [...CLI, ...args], { ...options, detached: true, stderr: ['pipe', output] }));
     return children.at(-1);
   }
 

@@ -5,7 +5,8 @@ import { describe, expect, onTestFinished } from 'vitest';
 import which from 'which';
 import { listenOnLoopback } from '../../demo/http.ts';
 import { keepsWorking } from '../support/agents.js';
-import { CLI, engineTest, test, until } from '../support/world.js';
+import { CLI } from '../support/cli.js';
+import { engineTest, test, until } from '../support/world.js';
 
 const noEngine = (world) => ({ DOCKER_HOST: `unix://${join(world.folder, 'absent.sock')}` });
 
@@ -152,7 +153,7 @@ describe('progress', () => {
     const screen = async () => (await tmux('capture-pane', '-p', '-S', '-')).stdout;
     const liveLines = async () => (await screen()).match(/^\S \w+ of 1h30m · pollTask · task 1 running$/gm);
 
-    const command = [process.execPath, CLI, ...world.urlRun()];
+    const command = [process.execPath, ...CLI, ...world.urlRun()];
     const { stdout: server } = await tmux('new-session', '-dP', '-F', '#{pid}', '-x', '160', '-y', '60', ...command);
     onTestFinished(() => void process.kill(Number(server)));
     const [first] = await until(liveLines);

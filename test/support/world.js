@@ -13,12 +13,11 @@ import { startArtexStandIn } from '../../demo/artex/server.ts';
 import { startJudgeStandIn } from '../../demo/judge/server.ts';
 import { startPracticeApp } from '../../demo/practice-app.ts';
 import { temporalProgram } from '../../infra/stack.ts';
-import { packagePath } from '../../store/package.ts';
 import { openStore } from '../../store/store.ts';
 import { NOTE_FINDING, reports } from './agents.js';
+import { CLI } from './cli.js';
 import { APP_IMAGE } from './images.js';
 
-export const CLI = packagePath('dist/bin/proofrun.js');
 export const docker = new Docker();
 
 /** Waits until `condition` gives something truthy, and returns that. */
@@ -85,7 +84,7 @@ async function createWorld() {
     /** Starts the built CLI. Await it for `{ exitCode, stdout, stderr }`, or kill it. */
     cli(args, env = {}) {
       const options = { cwd: folder, env: { ...world.env, ...env }, extendEnv: false, reject: false, stdin: 'ignore' };
-      const child = execa(process.execPath, [CLI, ...args], options);
+      const child = execa(process.execPath, [...CLI, ...args], options);
       children.push(child);
       return child;
     },

@@ -5,7 +5,7 @@ import { execa } from 'execa';
 import { afterAll, describe, expect, test } from 'vitest';
 import { compareSides } from '../../method/compare/compare.ts';
 import { sweepResult } from '../../method/sweep/result.ts';
-import { packagePath } from '../../store/package.ts';
+import { CLI } from '../support/cli.js';
 import { flagRun, judgedRun, nativeRun, side, sweepRecord, times } from '../support/trials.js';
 
 const flags = (hits, n) => times(n, (index) => flagRun(index < hits));
@@ -105,7 +105,7 @@ describe.concurrent('proofrun compare, on files', () => {
   writeFileSync(join(cwd, 'cut.json'), '{"rows": [');
 
   const compare = (...args) =>
-    execa(process.execPath, [packagePath('dist/bin/proofrun.js'), 'compare', ...args], {
+    execa(process.execPath, [...CLI, 'compare', ...args], {
       cwd,
       env: { PROOFRUN_HOME: home },
       extendEnv: false,
