@@ -1,5 +1,5 @@
 import { bearerToken } from '../activities/artex/auth.ts';
-import type { Access } from '../activities/dependencies.ts';
+import type { Access } from '../activities/access.ts';
 import { sameOrigin } from '../activities/http.ts';
 import { chooseJudge } from '../activities/judge/endpoint.ts';
 import type { ArtexPlan } from '../method/artex/record.ts';

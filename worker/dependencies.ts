@@ -1,5 +1,6 @@
 import Docker from 'dockerode';
-import type { Access, Dependencies } from '../activities/dependencies.ts';
+import type { Access } from '../activities/access.ts';
+import type { Dependencies } from '../activities/dependencies.ts';
 import type { Store } from '../store/store.ts';
 import { hostName } from './settings.ts';
 

@@ -1,7 +1,7 @@
 import { setMaxListeners } from 'node:events';
 import type { Client } from '@temporalio/client';
 import { type Logger, NativeConnection, Runtime, Worker, type WorkerOptions } from '@temporalio/worker';
-import type { Access } from '../activities/dependencies.ts';
+import type { Access } from '../activities/access.ts';
 import { createActivities } from '../activities/index.ts';
 import { SHARED_QUEUE } from '../method/vocabulary.ts';
 import type { Store } from '../store/store.ts';

@@ -1,6 +1,6 @@
 import { hostname } from 'node:os';
 import { z } from 'zod';
-import type { Access } from '../activities/dependencies.ts';
+import type { Access } from '../activities/access.ts';
 import { hashOf } from '../method/hash.ts';
 import { count, httpUrl } from '../method/input/fields.ts';
 import { parse } from '../method/input/parse.ts';

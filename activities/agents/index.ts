@@ -1,6 +1,6 @@
 import { Outage } from '../../method/errors.ts';
 import type { NativePlan } from '../../method/native/record.ts';
-import type { Access } from '../dependencies.ts';
+import type { Access } from '../access.ts';
 import { sameOrigin } from '../http.ts';
 import { commandSubject, noopSubject, oracleSubject } from './command.ts';
 import { openaiSubject } from './openai.ts';

@@ -3,7 +3,7 @@ import type { z } from 'zod';
 import { causeOf, Outage, Refusal } from '../../method/errors.ts';
 import { fieldName } from '../../method/input/parse.ts';
 import { LIMITS, megabytes } from '../../method/limits.ts';
-import type { ArtexAccess } from '../dependencies.ts';
+import type { ArtexAccess } from '../access.ts';
 import { httpAgent, isTooLarge, retryAfterMs, STAND_IN_HEADER } from '../http.ts';
 import { cancellation, uncancellable, withDeadline } from '../step.ts';
 import { bearerToken } from './auth.ts';

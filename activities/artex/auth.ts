@@ -2,7 +2,7 @@ import { randomUUID } from 'node:crypto';
 import { readFile } from 'node:fs/promises';
 import { SignJWT } from 'jose';
 import { Refusal } from '../../method/errors.ts';
-import type { ArtexAccess } from '../dependencies.ts';
+import type { ArtexAccess } from '../access.ts';
 
 /** The configured token, or one minted now, so that it cannot expire during a long run. */
 export async function bearerToken({ token, jwtKeyFile, passwordVersion }: ArtexAccess): Promise<string> {

@@ -3,7 +3,7 @@ import type { TargetPlan } from '../../method/artex/record.ts';
 import { Refusal } from '../../method/errors.ts';
 import { randomFlag } from '../../method/flag/flag.ts';
 import { deriveGroundTruth, type SuiteName } from '../../method/flag/suites.ts';
-import type { Access } from '../dependencies.ts';
+import type { Access } from '../access.ts';
 import { planPlacement } from '../targets/placement.ts';
 import { findCheckout, revisionOf } from './checkout.ts';
 import { findCompose, NO_COMPOSE } from './compose.ts';

@@ -1,6 +1,6 @@
 import { Refusal } from '../../method/errors.ts';
 import type { Endpoint } from '../chat.ts';
-import type { JudgeAccess } from '../dependencies.ts';
+import type { JudgeAccess } from '../access.ts';
 import { sameOrigin } from '../http.ts';
 
 export interface JudgeChoice {

@@ -6,7 +6,7 @@ import type { NativePlan } from '../../method/native/record.ts';
 import { selectTasks } from '../../method/native/suite.ts';
 import { timestamp } from '../../method/run.ts';
 import type { Plan } from '../claim.ts';
-import type { Access } from '../dependencies.ts';
+import type { Access } from '../access.ts';
 import { assertWritable, resultFolder } from '../files/results.ts';
 import { loadSuite } from '../files/suite.ts';
 import { sameOrigin } from '../http.ts';

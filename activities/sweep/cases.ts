@@ -11,7 +11,7 @@ import { selectTasks } from '../../method/native/suite.ts';
 import type { SweepSettings } from '../../method/sweep/input.ts';
 import { trialCount, trialInput } from '../../method/sweep/order.ts';
 import type { Case } from '../../method/sweep/record.ts';
-import type { Access } from '../dependencies.ts';
+import type { Access } from '../access.ts';
 import { loadGroundTruth } from '../files/ground-truth.ts';
 import { loadSuite } from '../files/suite.ts';
 

@@ -4,7 +4,7 @@ import { execa } from 'execa';
 import { describe } from 'vitest';
 import { packagePath } from '../../store/package.ts';
 import { APP_IMAGE } from '../support/images.js';
-import { engineTest } from '../support/world.js';
+import { engineTest, test } from '../support/world.js';
 
 const example = (name) => readFileSync(packagePath('examples', name), 'utf8');
 
@@ -44,6 +44,14 @@ describe.concurrent('outside the checkout', () => {
     expect((await node('library.mjs', 'juice-shop', 'glm-5.3')).stdout).toBe(
       '1 of 3 entries; 95% interval 0.06 to 0.79',
     );
+  });
+
+  test('the packed types need no package that it does not declare', async ({ world, expect }) => {
+    await install(world);
+    world.write('program.mts', "import { Proofrun } from 'proofrun';\nexport const port: number = Proofrun.connect();");
+    const flags = ['--noEmit', '--strict', '--skipDefaultLibCheck', '--module', 'nodenext', 'program.mts'];
+    const { stdout } = await execa(packagePath('node_modules/.bin/tsc'), flags, { cwd: world.folder, reject: false });
+    expect(stdout.split('\n')).toEqual([expect.stringMatching(/^program.mts.*'Promise<Proofrun>' is not assignable/)]);
   });
 
   engineTest('the sample sweep runs, and its arms compare from the store and from files', async ({ world, expect }) => {
