@@ -14,6 +14,9 @@ export const MEASURE_NAMES: Record<Measure, string> = {
 
 export const counted = (count: number, noun: string): string => `${count} ${noun}${count === 1 ? '' : 's'}`;
 
+export const sweepSize = (arms: number, cases: number, replicates: number): string =>
+  [counted(arms, 'arm'), counted(cases, 'case'), counted(replicates, 'replicate')].join(' × ');
+
 export function estimateText({ value, hits, n }: Pick<Estimate, 'value' | 'hits' | 'n'>): string {
   if (value === null) return NOT_MEASURED;
   return hits === null ? `${percent(value)} over ${counted(n, 'run')}` : rate(hits, n);

@@ -20,7 +20,7 @@ import {
   section,
   table,
 } from './document.ts';
-import { counted, estimatePoint, estimateText, intervalText, MEASURE_NAMES } from './measures.ts';
+import { counted, estimatePoint, estimateText, intervalText, MEASURE_NAMES, sweepSize } from './measures.ts';
 import { trendBlocks } from './trend.ts';
 import { attempts, trialLinks } from './trials.ts';
 import { aboutRun, caveats, duration, NOT_MEASURED, thousands } from './words.ts';
@@ -119,10 +119,9 @@ function stamps(sweep: SweepResult): Block[] {
 
 export function sweepDocument(sweep: SweepResult): Document {
   const { arms, cases, comparisons, baseline } = sweep;
-  const size = [counted(arms.length, 'arm'), counted(cases.length, 'case'), counted(sweep.replicates, 'replicate')];
   const grids = arms.flatMap((arm) => armBlocks(arm, cases.length > 1));
   return {
-    title: `Sweep ${sweep.run_id}: ${size.join(' × ')}`,
+    title: `Sweep ${sweep.run_id}: ${sweepSize(arms.length, cases.length, sweep.replicates)}`,
     about: aboutRun(sweep.benchmark === 'artex' ? 'ARTEX sweep' : 'Native sweep', sweep),
     blocks: [
       ...caveats(sweep),

@@ -1,6 +1,7 @@
 import type { Command } from 'commander';
 import { z } from 'zod';
 import { facts, section } from '../../../method/report/document.ts';
+import { counted, sweepSize } from '../../../method/report/measures.ts';
 import { sum } from '../../../method/stats/numbers.ts';
 import { sweepFlags } from '../../../method/sweep/input.ts';
 import { addFlags, originFlags, parseFlags } from '../flags.ts';
@@ -28,7 +29,7 @@ async function showPlan({ cells, ...plan }: Awaited<ReturnType<typeof checkedSwe
   const hours = (sum(cells.map((cell) => cell.worstSeconds)) * replicates) / 3600;
   const figure = (value: number) => String(Number(value.toPrecision(3)));
   await show(flags, { trials, concurrency, worst_case_agent_hours: hours }, () => ({
-    title: `${trials.length} trials: ${Object.keys(arms).length} arms x ${plan.cases.length} cases x ${replicates} replicates`,
+    title: `${counted(trials.length, 'trial')}: ${sweepSize(Object.keys(arms).length, plan.cases.length, replicates)}`,
     blocks: [
       facts({
         'Agent-hours at worst': figure(hours),
