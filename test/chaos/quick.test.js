@@ -1,4 +1,5 @@
 // One scenario of each kind. `npm run chaos` plays them all.
+import { execaNode } from 'execa';
 import { afterAll, describe, inject, test } from 'vitest';
 import { openLane } from './lane.js';
 import { play, playFaultFree } from './play.js';
@@ -27,6 +28,12 @@ async function playOnIdleLane(scenario) {
 }
 
 afterAll(() => Promise.all(idle.map((lane) => lane.close())));
+
+// Vitest loads TypeScript and Node 20 does not, so the scenarios below can pass while the campaign cannot start.
+test('the campaign starts under plain Node', async ({ expect }) => {
+  const { stdout } = await execaNode(new URL('campaign.js', import.meta.url), ['--list'], { nodeOptions: [] });
+  expect(stdout.split('\n')).toEqual(expect.arrayContaining(NAMES));
+});
 
 describe.concurrent('a sweep keeps its results, pays once and leaves nothing', { timeout: 660_000 }, () => {
   test.for(NAMES)('%s', async (name, { expect, skip }) => {
