@@ -79,6 +79,8 @@ export class Proofrun {
       // Temporal or Postgres may be away for a while.
       status = await this.status(id).catch(() => sleep(WATCH_MS, undefined));
     }
+    // The SDK may be waiting to retry the long poll, and would throw from a timer if the connection closed first.
+    await closed;
 
     const refusal =
       (wasOpen || status.state === 'refused' || status.state === 'abandoned') && (await whyNoResult(this.services, id));
