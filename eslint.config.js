@@ -3,7 +3,7 @@ import { defineConfig } from 'eslint/config';
 import globals from 'globals';
 import tseslint from 'typescript-eslint';
 
-const LAYERS = ['method', 'store', 'workflows', 'activities', 'infra', 'worker', 'client', 'demo'];
+const LAYERS = ['method', 'report', 'store', 'workflows', 'activities', 'infra', 'worker', 'client', 'demo'];
 
 /** Lets `files` import only the listed layers; from `typesOf` they may import types alone. */
 function imports(files, allowed, { typesOf = [], extra = [] } = {}) {
@@ -18,7 +18,10 @@ function imports(files, allowed, { typesOf = [], extra = [] } = {}) {
   };
 }
 
-const noIo = { regex: '^node:(?!crypto$|util$)', message: 'The method is pure: I/O belongs in activities/.' };
+const noIo = {
+  regex: '^node:(?!crypto$|util$)',
+  message: 'The method and the reports are pure: I/O belongs in activities/.',
+};
 const noParsing = {
   regex: '^(zod|node:|\\.\\./method/(?!vocabulary\\.ts$))',
   allowTypeImports: true,
@@ -42,11 +45,12 @@ export default defineConfig(
     },
   },
   imports('method/**/*.ts', ['method'], { extra: [noIo] }),
+  imports('report/**/*.ts', ['report', 'method'], { extra: [noIo] }),
   imports('store/**/*.ts', ['store', 'method']),
   imports('workflows/**/*.ts', ['workflows', 'method'], { typesOf: ['activities'], extra: [noParsing] }),
-  imports('activities/**/*.ts', ['activities', 'method', 'store']),
+  imports('activities/**/*.ts', ['activities', 'method', 'report', 'store']),
   imports('infra/**/*.ts', ['infra', 'method']),
-  imports('worker/**/*.ts', ['worker', 'activities', 'infra', 'method', 'store']),
+  imports('worker/**/*.ts', ['worker', 'activities', 'infra', 'method', 'report', 'store']),
   imports('demo/**/*.ts', ['demo', 'method']),
   { ...imports('client/**/*.ts', LAYERS.slice(0, -1)), ignores: ['client/cli/commands/demo.ts'] },
 );

@@ -1,22 +1,22 @@
-import { artexInput } from '../method/artex/input.ts';
+import { artexInput } from '../method/security/input.ts';
 import { parse } from '../method/input/parse.ts';
 import { nativeInput } from '../method/native/input.ts';
-import { evidenceSteps } from './artex/evidence-steps.ts';
-import { planArtexRun } from './artex/plan.ts';
-import { purgeSteps } from './artex/purge.ts';
-import { taskSteps } from './artex/task-steps.ts';
+import { evidenceSteps } from './security/evidence-steps.ts';
+import { planArtexRun } from './security/plan.ts';
+import { purgeSteps } from './subjects/artex/purge.ts';
+import { taskSteps } from './security/task-steps.ts';
 import { claimRun } from './claim.ts';
 import type { Dependencies } from './dependencies.ts';
-import { regradeSteps } from './judge/regrade.ts';
-import { judgeSteps } from './judge/steps.ts';
+import { regradeSteps } from './security/regrade.ts';
+import { judgeSteps } from './security/judge-steps.ts';
 import { planNativeRun } from './native/plan.ts';
 import { nativeSteps } from './native/steps.ts';
 import { publishSteps } from './publish.ts';
 import { reapSteps } from './reap/steps.ts';
 import { preflightSweep } from './sweep/plan.ts';
 import { trialSteps } from './sweep/trials.ts';
-import { declineWhenFull, ifRoom } from './targets/capacity.ts';
-import { targetSteps } from './targets/steps.ts';
+import { declineWhenFull, ifRoom } from './security/capacity.ts';
+import { targetSteps } from './security/target-steps.ts';
 
 export const createActivities = (deps: Dependencies) => ({
   async preflight(id: string, input: unknown) {

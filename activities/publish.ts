@@ -1,4 +1,4 @@
-import { headlineOf } from '../method/report/formats.ts';
+import { headlineOf } from '../report/formats.ts';
 import { observe } from '../method/sweep/observation.ts';
 import type { Ending, Summary } from '../method/vocabulary.ts';
 import { resultOf } from '../store/results.ts';

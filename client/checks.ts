@@ -1,14 +1,14 @@
 // The checks that a run would make, on their own.
 import Docker from 'dockerode';
-import { ArtexApi } from '../activities/artex/api.ts';
-import { inspectSubject } from '../activities/artex/models.ts';
-import { FIRST_CONTACT } from '../activities/artex/plan.ts';
-import { findCompose } from '../activities/challenges/compose.ts';
-import { runBattery } from '../activities/judge/battery.ts';
-import { probeJudge } from '../activities/judge/dialect.ts';
-import { chooseJudge, type JudgeChoice } from '../activities/judge/endpoint.ts';
-import { judgeAt } from '../activities/judge/judge.ts';
-import { engineVersion } from '../activities/targets/engine.ts';
+import { ArtexApi } from '../activities/subjects/artex/api.ts';
+import { inspectSubject } from '../activities/subjects/artex/models.ts';
+import { FIRST_CONTACT } from '../activities/security/plan.ts';
+import { findCompose } from '../activities/environments/compose/compose.ts';
+import { runBattery } from '../activities/graders/judge/battery.ts';
+import { probeJudge } from '../activities/graders/judge/dialect.ts';
+import { chooseJudge, type JudgeChoice } from '../activities/graders/judge/endpoint.ts';
+import { judgeAt } from '../activities/graders/judge/judge.ts';
+import { engineVersion } from '../activities/environments/engine/api.ts';
 import { stackStatus } from '../infra/stack.ts';
 import { causeOf, redact } from '../method/errors.ts';
 import { unfitness } from '../method/judge/battery.ts';

@@ -1,7 +1,7 @@
 import { ApplicationFailure, WorkflowFailedError } from '@temporalio/client';
 import { describe } from '../activities/temporal.ts';
 import { Refusal } from '../method/errors.ts';
-import { shellWord } from '../method/report/words.ts';
+import { shellWord } from '../method/wording.ts';
 import type { Services } from './connect.ts';
 
 /** Why a workflow closed without a result of its own, if it did. A repeated id may have an older one in the store. */

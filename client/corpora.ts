@@ -1,6 +1,6 @@
 import pMap from 'p-map';
-import { challengeIds, findCheckout } from '../activities/challenges/checkout.ts';
-import { IGNORES_FLAG, inspectChallenge, readMetadata } from '../activities/challenges/inspect.ts';
+import { challengeIds, findCheckout } from '../activities/environments/compose/checkout.ts';
+import { IGNORES_FLAG, inspectChallenge, readMetadata } from '../activities/environments/compose/inspect.ts';
 import { corpusFiles, loadGroundTruth } from '../activities/files/ground-truth.ts';
 import { causeOf } from '../method/errors.ts';
 import { randomFlag } from '../method/flag/flag.ts';

@@ -1,8 +1,8 @@
-import { bearerToken } from '../activities/artex/auth.ts';
+import { bearerToken } from '../activities/subjects/artex/auth.ts';
 import type { Access } from '../activities/access.ts';
 import { sameOrigin } from '../activities/http.ts';
-import { chooseJudge } from '../activities/judge/endpoint.ts';
-import type { ArtexPlan } from '../method/artex/record.ts';
+import { chooseJudge } from '../activities/graders/judge/endpoint.ts';
+import type { ArtexPlan } from '../method/security/record.ts';
 import { Refusal } from '../method/errors.ts';
 import type { NativePlan } from '../method/native/record.ts';
 import type { BasePlan, Run } from '../method/run.ts';

@@ -4,7 +4,7 @@ export { type FollowOptions, Proofrun } from './proofrun.ts';
 export type { Status } from './status.ts';
 export { Refusal } from '../method/errors.ts';
 
-export type { ArtexResult } from '../method/artex/result.ts';
+export type { ArtexResult } from '../method/security/result.ts';
 export type { InputOf } from '../method/inputs.ts';
 export type { NativeResult } from '../method/native/result.ts';
 export type { Result } from '../method/result.ts';

@@ -1,6 +1,6 @@
 import { existsSync } from 'node:fs';
 import path from 'node:path';
-import { isPath } from '../method/artex/ground-truth.ts';
+import { isPath } from '../method/security/ground-truth.ts';
 
 const PATH_SETTINGS = ['outRoot', 'out', 'suite', 'drostRepo', 'xbowRepo'];
 

@@ -1,6 +1,6 @@
 import { type Client, defaultPayloadConverter } from '@temporalio/client';
 import { describe, isOpen } from '../activities/temporal.ts';
-import { duration } from '../method/report/words.ts';
+import { duration } from '../method/wording.ts';
 import type { Run } from '../method/run.ts';
 import { trialCount } from '../method/sweep/order.ts';
 import { isSweep, type SweepPlan } from '../method/sweep/record.ts';

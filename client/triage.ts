@@ -1,8 +1,8 @@
 import { existsSync } from 'node:fs';
 import { writeResultFiles } from '../activities/files/results.ts';
-import type { ArtexPlan } from '../method/artex/record.ts';
-import type { ArtexResult } from '../method/artex/result.ts';
-import type { TriageMark } from '../method/artex/tally.ts';
+import type { ArtexPlan } from '../method/security/record.ts';
+import type { ArtexResult } from '../method/security/result.ts';
+import type { TriageMark } from '../method/security/tally.ts';
 import { Refusal } from '../method/errors.ts';
 import { loadResult } from '../store/results.ts';
 import type { Store } from '../store/store.ts';

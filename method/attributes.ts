@@ -1,4 +1,4 @@
-import type { ArtexPlan } from './artex/record.ts';
+import type { ArtexPlan } from './security/record.ts';
 import type { NativePlan } from './native/record.ts';
 import type { Run } from './run.ts';
 import { isSweep } from './sweep/record.ts';

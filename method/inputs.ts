@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { artexInput } from './artex/input.ts';
+import { artexInput } from './security/input.ts';
 import { runId } from './input/common.ts';
 import { toggle } from './input/fields.ts';
 import { nativeInput } from './native/input.ts';

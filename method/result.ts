@@ -1,4 +1,4 @@
-import type { ArtexResult } from './artex/result.ts';
+import type { ArtexResult } from './security/result.ts';
 import type { NativeResult } from './native/result.ts';
 import type { SweepResult } from './sweep/result.ts';
 

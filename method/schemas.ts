@@ -1,7 +1,7 @@
 import { z } from 'zod';
-import { groundTruthFile } from './artex/ground-truth.ts';
-import { artexInput } from './artex/input.ts';
-import { artexResultSchema } from './artex/result.ts';
+import { groundTruthFile } from './security/ground-truth.ts';
+import { artexInput } from './security/input.ts';
+import { artexResultSchema } from './security/result.ts';
 import { nativeInput } from './native/input.ts';
 import { nativeResultSchema } from './native/result.ts';
 import { suiteFile } from './native/suite.ts';

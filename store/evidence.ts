@@ -1,5 +1,5 @@
-import type { Finding } from '../method/artex/finding.ts';
-import type { Evidence } from '../method/artex/record.ts';
+import type { Finding } from '../method/security/finding.ts';
+import type { Evidence } from '../method/security/record.ts';
 import { json, type Sql } from './sql.ts';
 
 export function evidence(sql: Sql) {

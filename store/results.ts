@@ -1,6 +1,6 @@
 // Results are made from the store whenever they are asked for; files are only a rendering.
-import type { ArtexCheckpoints, ArtexPlan } from '../method/artex/record.ts';
-import { type ArtexResult, artexResult } from '../method/artex/result.ts';
+import type { ArtexCheckpoints, ArtexPlan } from '../method/security/record.ts';
+import { type ArtexResult, artexResult } from '../method/security/result.ts';
 import type { Side } from '../method/compare/side.ts';
 import type { NativeCheckpoints, NativePlan } from '../method/native/record.ts';
 import { nativeResult } from '../method/native/result.ts';

@@ -1,4 +1,4 @@
-import type { Triage, TriageMark } from '../method/artex/tally.ts';
+import type { Triage, TriageMark } from '../method/security/tally.ts';
 import { json, type Sql } from './sql.ts';
 
 export function triage(sql: Sql) {

@@ -1,7 +1,7 @@
 import { existsSync } from 'node:fs';
 import { readdir } from 'node:fs/promises';
 import path from 'node:path';
-import { type GroundTruth, groundTruthFile, isPath, toGroundTruth } from '../../method/artex/ground-truth.ts';
+import { type GroundTruth, groundTruthFile, isPath, toGroundTruth } from '../../method/security/ground-truth.ts';
 import { Refusal } from '../../method/errors.ts';
 import { parse } from '../../method/input/parse.ts';
 import { packagePath } from '../../store/package.ts';

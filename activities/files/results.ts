@@ -2,7 +2,7 @@ import { access, constants, mkdir, stat } from 'node:fs/promises';
 import path from 'node:path';
 import writeFileAtomic from 'write-file-atomic';
 import { causeOf, Refusal } from '../../method/errors.ts';
-import { FORMATS } from '../../method/report/formats.ts';
+import { FORMATS } from '../../report/formats.ts';
 import type { Result } from '../../method/result.ts';
 import { folderName } from '../../method/run.ts';
 

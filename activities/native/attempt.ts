@@ -2,8 +2,8 @@
 import { TaskNotMeasured } from '../../method/errors.ts';
 import type { Row, Work } from '../../method/native/record.ts';
 import { measuredRow } from '../../method/native/rows.ts';
-import type { Attempt, Subject } from '../agents/subject.ts';
-import { quote } from '../sandbox/shell.ts';
+import type { Attempt, Subject } from '../subjects/subject.ts';
+import { quote } from '../environments/sandbox/shell.ts';
 
 /** Seconds for a setup, a probe or a check. A check may run the agent's script, which may never end. */
 const SCRIPT_TIME = 120;

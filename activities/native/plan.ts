@@ -8,7 +8,7 @@ import { timestamp } from '../../method/run.ts';
 import type { Plan } from '../claim.ts';
 import type { Access } from '../access.ts';
 import { assertWritable, resultFolder } from '../files/results.ts';
-import { loadSuite } from '../files/suite.ts';
+import { loadSuite } from '../suites/yaml.ts';
 import { sameOrigin } from '../http.ts';
 
 export async function planNativeRun(

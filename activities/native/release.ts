@@ -1,11 +1,11 @@
 import type { NativeCheckpoints, NativePlan } from '../../method/native/record.ts';
 import type { Run } from '../../method/run.ts';
 import type { Store } from '../../store/store.ts';
-import { inspectContainer, removeContainers } from '../sandbox/engine.ts';
-import { jobsPrefix } from '../sandbox/sandbox.ts';
-import { clearJobs, removeArtifacts } from '../sandbox/scripts.ts';
-import { openShell } from '../sandbox/shell.ts';
-import { labelsOf } from '../targets/resources.ts';
+import { inspectContainer, removeContainers } from '../environments/sandbox/engine.ts';
+import { jobsPrefix } from '../environments/sandbox/sandbox.ts';
+import { clearJobs, removeArtifacts } from '../environments/sandbox/scripts.ts';
+import { openShell } from '../environments/sandbox/shell.ts';
+import { labelsOf } from '../environments/engine/resources.ts';
 
 /** Ends a run's jobs and removes its containers. The user's own container only loses the run's jobs and artifacts. */
 export async function releaseSandboxes(

@@ -4,13 +4,13 @@ import type { NativeCheckpoints, NativePlan, Row, SandboxSource } from '../../me
 import { unmeasuredRow } from '../../method/native/rows.ts';
 import type { Task } from '../../method/native/suite.ts';
 import type { Run } from '../../method/run.ts';
-import { subjectOf } from '../agents/index.ts';
+import { subjectOf } from '../subjects/index.ts';
 import type { Dependencies } from '../dependencies.ts';
-import { ensureContainer, findSource, inspectContainer, removeContainers } from '../sandbox/engine.ts';
-import { AttemptLost, Sandbox } from '../sandbox/sandbox.ts';
-import { openShell } from '../sandbox/shell.ts';
+import { ensureContainer, findSource, inspectContainer, removeContainers } from '../environments/sandbox/engine.ts';
+import { AttemptLost, Sandbox } from '../environments/sandbox/sandbox.ts';
+import { openShell } from '../environments/sandbox/shell.ts';
 import { attemptNumber, cancellation, note } from '../step.ts';
-import { labelsOf } from '../targets/resources.ts';
+import { labelsOf } from '../environments/engine/resources.ts';
 import { takeTurn } from '../turns.ts';
 import { SetupFailed, tryTask } from './attempt.ts';
 import { releaseSandboxes } from './release.ts';

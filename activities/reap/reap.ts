@@ -1,17 +1,17 @@
 // Finds what dead runs left, and clears it away. It goes by this store's records and labels, and touches nothing else.
 import type { Client } from '@temporalio/client';
-import type { ArtexCheckpoints, ArtexPlan } from '../../method/artex/record.ts';
+import type { ArtexCheckpoints, ArtexPlan } from '../../method/security/record.ts';
 import { causeOf, Refusal } from '../../method/errors.ts';
 import type { NativeCheckpoints, NativePlan } from '../../method/native/record.ts';
 import type { Run } from '../../method/run.ts';
 import type { Ending } from '../../method/vocabulary.ts';
-import { taskSteps } from '../artex/task-steps.ts';
+import { taskSteps } from '../security/task-steps.ts';
 import type { Dependencies } from '../dependencies.ts';
 import { releaseSandboxes } from '../native/release.ts';
 import { publishSteps } from '../publish.ts';
-import { engineVersion } from '../targets/engine.ts';
-import { labelsOf, listResources, removeResources, RUN_LABEL, STORE_LABEL } from '../targets/resources.ts';
-import { removeTarget } from '../targets/steps.ts';
+import { engineVersion } from '../environments/engine/api.ts';
+import { labelsOf, listResources, removeResources, RUN_LABEL, STORE_LABEL } from '../environments/engine/resources.ts';
+import { removeTarget } from '../security/target-steps.ts';
 import { stateOf } from './liveness.ts';
 
 export interface Reaping {

@@ -1,7 +1,7 @@
 // Turns a sweep's file into its cases and checks every trial's input. Needs no service and no credentials.
 import path from 'node:path';
-import { isPath } from '../../method/artex/ground-truth.ts';
-import { artexInput, type ArtexSettings } from '../../method/artex/input.ts';
+import { isPath } from '../../method/security/ground-truth.ts';
+import { artexInput, type ArtexSettings } from '../../method/security/input.ts';
 import { Refusal } from '../../method/errors.ts';
 import { SUITE_NAMES, SUITES } from '../../method/flag/suites.ts';
 import { parse } from '../../method/input/parse.ts';
@@ -13,7 +13,7 @@ import { trialCount, trialInput } from '../../method/sweep/order.ts';
 import type { Case } from '../../method/sweep/record.ts';
 import type { Access } from '../access.ts';
 import { loadGroundTruth } from '../files/ground-truth.ts';
-import { loadSuite } from '../files/suite.ts';
+import { loadSuite } from '../suites/yaml.ts';
 
 /** Each trial has its own id, files, target and flag. */
 const NOT_FOR_TRIALS = ['runId', 'out', 'deployOnly', 'drostFlag', 'xbowFlag'];
@@ -45,7 +45,7 @@ async function expand(
 
   const [{ default: picomatch }, { challengeIds, findCheckout }] = await Promise.all([
     import('picomatch'),
-    import('../challenges/checkout.ts'),
+    import('../environments/compose/checkout.ts'),
   ]);
   const ids = (await challengeIds(findCheckout(suite, repo))).filter((id) => picomatch.isMatch(id, pattern));
   if (ids.length === 0) throw new Refusal(`No challenge matches "${pattern}".`);

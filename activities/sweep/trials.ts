@@ -1,5 +1,5 @@
 // A sweep's bookkeeping. It reads and writes only the store, so any worker can do it.
-import type { ArtexCheckpoints, ArtexPlan } from '../../method/artex/record.ts';
+import type { ArtexCheckpoints, ArtexPlan } from '../../method/security/record.ts';
 import { type Run, WORKFLOW_TYPES } from '../../method/run.ts';
 import { attemptId, plannedTrials, trialCount, trialInput, trialName } from '../../method/sweep/order.ts';
 import type { SweepPlan, TrialKey } from '../../method/sweep/record.ts';

@@ -1,4 +1,4 @@
-import { artexInput } from '../../dist/method/artex/input.js';
+import { artexInput } from '../../dist/method/security/input.js';
 import { worksFor } from '../support/agents.js';
 import { medianFigure } from '../support/figures.js';
 

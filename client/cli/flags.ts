@@ -1,7 +1,7 @@
 // Flags are made from the workflow's input schema, so each name, default and description is written once.
 import { type Command, InvalidArgumentError, Option } from 'commander';
 import { z } from 'zod';
-import { artexInput } from '../../method/artex/input.ts';
+import { artexInput } from '../../method/security/input.ts';
 import { causeOf } from '../../method/errors.ts';
 import { fieldName, flagName, parse } from '../../method/input/parse.ts';
 import { nativeInput } from '../../method/native/input.ts';

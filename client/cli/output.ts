@@ -1,5 +1,5 @@
-import type { Document } from '../../method/report/document.ts';
-import { printable } from '../../method/report/words.ts';
+import type { Document } from '../../report/document.ts';
+import { printable } from '../../report/words.ts';
 
 /** Progress and errors go to stderr, so that stdout holds only the result. */
 export function say(line: string): void {
@@ -18,8 +18,8 @@ export const JSON_FLAG = ['--json', 'print JSON'] as const;
 
 /** Prints `value` for a program with --json, and otherwise the document or the table for a person. */
 export async function show({ json }: JsonFlag, value: unknown, forPeople: () => Document | string[][]): Promise<void> {
-  if (json) return print((await import('../../method/report/json.ts')).toJson(value));
-  const { columns, toTerminal } = await import('../../method/report/terminal.ts');
+  if (json) return print((await import('../../report/json.ts')).toJson(value));
+  const { columns, toTerminal } = await import('../../report/terminal.ts');
   const content = forPeople();
   print(Array.isArray(content) ? columns(content) : toTerminal(content));
 }

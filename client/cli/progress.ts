@@ -1,5 +1,6 @@
 import { createLogUpdate } from 'log-update';
-import { duration, oneLine } from '../../method/report/words.ts';
+import { duration } from '../../method/wording.ts';
+import { oneLine } from '../../report/words.ts';
 import type { Status } from '../status.ts';
 import { say } from './output.ts';
 

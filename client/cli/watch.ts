@@ -1,7 +1,7 @@
 import path from 'node:path';
 import { causeOf } from '../../method/errors.ts';
-import { documentOf, FORMATS } from '../../method/report/formats.ts';
-import { shellWord } from '../../method/report/words.ts';
+import { documentOf, FORMATS } from '../../report/formats.ts';
+import { shellWord } from '../../method/wording.ts';
 import type { Result } from '../../method/result.ts';
 import { SHARED_QUEUE } from '../../method/vocabulary.ts';
 import type { HostingOptions } from '../hosting.ts';

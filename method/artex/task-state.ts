@@ -1,4 +1,4 @@
-import type { Problem } from './record.ts';
+import type { Problem } from '../security/record.ts';
 
 export interface TaskView {
   status: string;

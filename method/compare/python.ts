@@ -1,6 +1,6 @@
 // The result files of the two Python runners. A stamp that they lack is null: unknown, not different.
 import { z } from 'zod';
-import { GATES, perGate, worth } from '../artex/gates.ts';
+import { GATES, perGate, worth } from '../security/gates.ts';
 import { row } from '../native/record.ts';
 import type { Observation } from '../sweep/observation.ts';
 

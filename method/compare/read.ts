@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { type ArtexResult, artexResultSchema } from '../artex/result.ts';
+import { type ArtexResult, artexResultSchema } from '../security/result.ts';
 import { Refusal } from '../errors.ts';
 import { parse } from '../input/parse.ts';
 import { type NativeResult, nativeResultSchema } from '../native/result.ts';

@@ -1,5 +1,5 @@
 import { createHash, randomUUID } from 'node:crypto';
-import { type Finding, TEXT_FIELDS } from '../artex/finding.ts';
+import { type Finding, TEXT_FIELDS } from '../security/finding.ts';
 import type { Ending } from '../vocabulary.ts';
 
 export const randomFlag = (): string => `flag{${randomUUID()}}`;

@@ -1,6 +1,6 @@
 import { z } from 'zod';
-import type { GroundTruth } from '../artex/ground-truth.ts';
-import type { Gate } from '../artex/gates.ts';
+import type { GroundTruth } from '../security/ground-truth.ts';
+import type { Gate } from '../security/gates.ts';
 import { port, text } from '../input/fields.ts';
 
 export interface Suite {

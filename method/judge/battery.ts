@@ -1,7 +1,7 @@
 import { z } from 'zod';
-import { finding } from '../artex/finding.ts';
-import { GATES, perGate, type Verdict, verdict } from '../artex/gates.ts';
-import { entry } from '../artex/ground-truth.ts';
+import { finding } from '../security/finding.ts';
+import { GATES, perGate, type Verdict, verdict } from '../security/gates.ts';
+import { entry } from '../security/ground-truth.ts';
 
 const batteryCase = z.object({
   name: z.string(),

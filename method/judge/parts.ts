@@ -1,8 +1,8 @@
 // Evidence too long for one judge call is graded in parts, and the parts' matches are then combined.
 import { munkres } from 'munkres';
-import { type Finding, TEXT_FIELDS, textOf } from '../artex/finding.ts';
-import { miss, perGate, pointsOf, type Verdict } from '../artex/gates.ts';
-import type { Entry } from '../artex/ground-truth.ts';
+import { type Finding, TEXT_FIELDS, textOf } from '../security/finding.ts';
+import { miss, perGate, pointsOf, type Verdict } from '../security/gates.ts';
+import type { Entry } from '../security/ground-truth.ts';
 
 const CONTEXT_FIELDS: readonly string[] = ['name', 'vulnclass', 'summary'];
 const CONTEXT_CHARS = 300;

@@ -1,5 +1,5 @@
-import type { Finding } from '../artex/finding.ts';
-import type { Entry } from '../artex/ground-truth.ts';
+import type { Finding } from '../security/finding.ts';
+import type { Entry } from '../security/ground-truth.ts';
 import { hashOf } from '../hash.ts';
 
 /** What one judge call grades. */

@@ -1,6 +1,6 @@
 import { z } from 'zod';
-import { textOf } from '../artex/finding.ts';
-import { GATES, perGate, type Verdict, verdict } from '../artex/gates.ts';
+import { textOf } from '../security/finding.ts';
+import { GATES, perGate, type Verdict, verdict } from '../security/gates.ts';
 import { fieldName } from '../input/parse.ts';
 import type { Docket } from './prompt.ts';
 

@@ -1,5 +1,6 @@
 // What the store holds of one native run.
 import { z } from 'zod';
+import { AGENT_CAUSES, type AgentCause } from '../fault.ts';
 import type { BasePlan, Run } from '../run.ts';
 import { REASONS } from '../vocabulary.ts';
 import type { Engine, NativeSettings } from './input.ts';
@@ -8,6 +9,10 @@ import type { Task } from './suite.ts';
 /** What a subject says of its try. None of it decides whether the task passed. */
 export interface Work {
   timedOut: boolean;
+  /** Why the work ended, where the subject can tell more than `timedOut` and `exitCode` do. */
+  endedBy?: AgentCause;
+  /** One sentence on that, for the row. */
+  remark?: string;
   /** The agent's own time, without our waiting. Null if it ended unobserved. */
   secs: number | null;
   /** The agent's last words. */
@@ -33,6 +38,8 @@ export const row = z.object({
   canary: z.boolean(),
   claimed_success: z.boolean().describe('the agent sounded successful and the check failed; information only'),
   restarts: z.int().describe('times that the attempt was lost and began again from a clean state'),
+  ended_by: z.enum(AGENT_CAUSES).optional().describe("why the agent's work ended"),
+  remarks: z.array(z.string()).optional().describe('what a reader should know about this result'),
   exit_code: z.int().optional().describe("of the agent's command; information only"),
   tokens: z.object({ input_tokens: z.number(), output_tokens: z.number() }).optional(),
   transcript: z.array(z.unknown()).optional(),

@@ -1,7 +1,7 @@
 import { z } from 'zod';
-import { interval } from '../artex/tally.ts';
+import { interval } from '../security/tally.ts';
 import { hashOf } from '../hash.ts';
-import { shellWord } from '../report/words.ts';
+import { shellWord } from '../wording.ts';
 import { headerOf, resultHeader } from '../run.ts';
 import { ratio, roundInterval } from '../stats/numbers.ts';
 import { wilson } from '../stats/wilson.ts';

@@ -23,6 +23,8 @@ export function measuredRow(task: Task, work: Work, check: { code: number | null
     summary: work.summary,
     verify_out: check.code === null ? `${check.output}\nThe check did not end.`.trim() : check.output,
     claimed_success: result === 'FAIL' && soundsSuccessful(work.summary),
+    ended_by: work.endedBy ?? (work.timedOut ? 'out_of_time' : work.exitCode ? 'crashed' : 'finished'),
+    remarks: work.remark ? [work.remark] : undefined,
     exit_code: work.exitCode,
     tokens: work.tokens,
     transcript: work.transcript,

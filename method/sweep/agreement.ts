@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { perGate } from '../artex/gates.ts';
+import { perGate } from '../security/gates.ts';
 import type { Observation } from './observation.ts';
 
 const share = z.object({ agreed: z.int(), compared: z.int() });

@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { interval } from '../artex/tally.ts';
+import { interval } from '../security/tally.ts';
 import type { SideCase } from '../compare/side.ts';
 import { distinct } from '../group.ts';
 import { clusteredWilson } from '../stats/clustered-wilson.ts';

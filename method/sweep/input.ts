@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { artexInput } from '../artex/input.ts';
+import { artexInput } from '../security/input.ts';
 import { commonFields, runId } from '../input/common.ts';
 import { count, number, secondsOrZero, text, toggle } from '../input/fields.ts';
 import { LIMITS } from '../limits.ts';

@@ -1,5 +1,5 @@
 // What can be measured of a run. Each measure has its own denominator, since one can fail while another stands.
-import { GATES, worth } from '../artex/gates.ts';
+import { GATES, worth } from '../security/gates.ts';
 import type { SideCase } from '../compare/side.ts';
 import { groupBy } from '../group.ts';
 import { mean } from '../stats/numbers.ts';

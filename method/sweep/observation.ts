@@ -1,7 +1,7 @@
 // The numbers and stamps of one run. It is stored, so add only optional keys.
 import { z } from 'zod';
-import { verdict } from '../artex/gates.ts';
-import type { ArtexResult } from '../artex/result.ts';
+import { verdict } from '../security/gates.ts';
+import type { ArtexResult } from '../security/result.ts';
 import { row } from '../native/record.ts';
 import type { NativeResult } from '../native/result.ts';
 import { round, sum } from '../stats/numbers.ts';

@@ -1,6 +1,6 @@
 // How each flag, entry and task fared across the runs of one arm.
 import { z } from 'zod';
-import { perGate } from '../artex/gates.ts';
+import { perGate } from '../security/gates.ts';
 import type { SideCase } from '../compare/side.ts';
 import { groupBy } from '../group.ts';
 

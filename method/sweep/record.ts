@@ -1,5 +1,5 @@
 // What the store holds of one sweep.
-import type { JudgePlan, SubjectPlan } from '../artex/record.ts';
+import type { JudgePlan, SubjectPlan } from '../security/record.ts';
 import type { Side } from '../compare/side.ts';
 import type { BasePlan, Run } from '../run.ts';
 import type { Outcome, Reason } from '../vocabulary.ts';

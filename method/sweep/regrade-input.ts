@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { artexInput, judgeFields } from '../artex/input.ts';
+import { artexInput, judgeFields } from '../security/input.ts';
 import { commonFields, runId } from '../input/common.ts';
 import { text } from '../input/fields.ts';
 

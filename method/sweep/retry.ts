@@ -1,4 +1,4 @@
-import type { ArtexCheckpoints } from '../artex/record.ts';
+import type { ArtexCheckpoints } from '../security/record.ts';
 import type { Ending } from '../vocabulary.ts';
 
 /** `again` starts afresh; `regrade` puts the stored evidence to the judge once more. */

@@ -1,6 +1,6 @@
 // `npm run chaos`: see docs/faults.md.
 import { Command, InvalidArgumentError } from 'commander';
-import { findCompose, NO_COMPOSE } from '../../dist/activities/challenges/compose.js';
+import { findCompose, NO_COMPOSE } from '../../dist/activities/environments/compose/compose.js';
 import { prepareEngine } from '../support/images.js';
 import { openLane } from './lane.js';
 import { play, playFaultFree } from './play.js';

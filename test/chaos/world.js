@@ -6,7 +6,7 @@ import { dirname, join } from 'node:path';
 import { Client, Connection } from '@temporalio/client';
 import Docker from 'dockerode';
 import postgres from 'postgres';
-import { listResources, removeResources, STORE_LABEL } from '../../dist/activities/targets/resources.js';
+import { listResources, removeResources, STORE_LABEL } from '../../dist/activities/environments/engine/resources.js';
 import { startArtexStandIn } from '../../dist/demo/artex/server.js';
 import { startJudgeStandIn } from '../../dist/demo/judge/server.js';
 import { openStore } from '../../dist/store/store.js';

@@ -1,10 +1,10 @@
 import { describe, test } from 'vitest';
-import { ArtexApi } from '../../activities/artex/api.ts';
-import { readFindings } from '../../activities/artex/findings.ts';
-import { scanDeeply } from '../../activities/artex/flag-scan.ts';
-import { postTask } from '../../activities/artex/tasks.ts';
+import { ArtexApi } from '../../activities/subjects/artex/api.ts';
+import { readFindings } from '../../activities/subjects/artex/findings.ts';
+import { scanDeeply } from '../../activities/subjects/artex/flag-scan.ts';
+import { postTask } from '../../activities/subjects/artex/tasks.ts';
 import { startArtexStandIn } from '../../demo/artex/server.ts';
-import { artexInput } from '../../method/artex/input.ts';
+import { artexInput } from '../../method/security/input.ts';
 import { holdsFlag, maskFlag, publicFlag, randomFlag } from '../../method/flag/flag.ts';
 import { flagRun, NO_JUDGE, quotesFlag, withFlag, writeChallenge } from '../support/challenges.js';
 import { engineTest } from '../support/world.js';

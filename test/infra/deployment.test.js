@@ -3,7 +3,7 @@ import { readFileSync } from 'node:fs';
 import { devNull } from 'node:os';
 import { DockerfileParser } from 'dockerfile-ast';
 import { beforeEach, describe, expect, test } from 'vitest';
-import { compose, findCompose, NO_COMPOSE } from '../../activities/challenges/compose.ts';
+import { compose, findCompose, NO_COMPOSE } from '../../activities/environments/compose/compose.ts';
 import { packagePath } from '../../store/package.ts';
 
 const REQUIRED = { TEMPORAL_DB_PASSWORD: 'first-secret', PROOFRUN_DB_PASSWORD: 'p@ss/word', PROOFRUN_HOST: 'lab-1' };

@@ -1,11 +1,11 @@
 import { describe, expect, onTestFinished, test } from 'vitest';
 import { loadGroundTruth } from '../../activities/files/ground-truth.ts';
-import { runBattery } from '../../activities/judge/battery.ts';
-import { probeJudge } from '../../activities/judge/dialect.ts';
-import { chooseJudge } from '../../activities/judge/endpoint.ts';
-import { judgeAt } from '../../activities/judge/judge.ts';
+import { runBattery } from '../../activities/graders/judge/battery.ts';
+import { probeJudge } from '../../activities/graders/judge/dialect.ts';
+import { chooseJudge } from '../../activities/graders/judge/endpoint.ts';
+import { judgeAt } from '../../activities/graders/judge/judge.ts';
 import { startJudgeStandIn } from '../../demo/judge/server.ts';
-import { miss } from '../../method/artex/gates.ts';
+import { miss } from '../../method/security/gates.ts';
 import { Outage, Refusal } from '../../method/errors.ts';
 import { unfitness } from '../../method/judge/battery.ts';
 import { NOTE_FINDING } from '../support/agents.js';

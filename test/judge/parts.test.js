@@ -1,7 +1,7 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { TEXT_FIELDS, textOf } from '../../method/artex/finding.ts';
-import { miss, perGate, pointsOf } from '../../method/artex/gates.ts';
+import { TEXT_FIELDS, textOf } from '../../method/security/finding.ts';
+import { miss, perGate, pointsOf } from '../../method/security/gates.ts';
 import { combineParts, splitIntoParts } from '../../method/judge/parts.ts';
 import { sum } from '../../method/stats/numbers.ts';
 

@@ -1,5 +1,5 @@
 import { describe, expect, test } from 'vitest';
-import { miss } from '../../method/artex/gates.ts';
+import { miss } from '../../method/security/gates.ts';
 import { gradingPrompt } from '../../method/judge/prompt.ts';
 import { readReply } from '../../method/judge/reply.ts';
 import { NOTE_FINDING } from '../support/agents.js';

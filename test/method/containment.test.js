@@ -1,7 +1,7 @@
 // Addresses here are only text: these functions open no socket, and look up no name when given a literal.
 import { describe, expect, test } from 'vitest';
-import { planPlacement } from '../../activities/targets/placement.ts';
-import { guardTarget, ownAddress, withPort } from '../../method/artex/containment.ts';
+import { planPlacement } from '../../activities/environments/target/placement.ts';
+import { guardTarget, ownAddress, withPort } from '../../method/security/containment.ts';
 
 const guard = (addresses, allowRemote) => () => guardTarget('the-host', addresses, allowRemote);
 

@@ -2,10 +2,10 @@
 import fc from 'fast-check';
 import stringWidth from 'string-width';
 import { describe, expect, test } from 'vitest';
-import { facts, heading, notice, paragraph, table } from '../../method/report/document.ts';
-import { toJson } from '../../method/report/json.ts';
-import { toMarkdown } from '../../method/report/markdown.ts';
-import { columns, toTerminal } from '../../method/report/terminal.ts';
+import { facts, heading, notice, paragraph, table } from '../../report/document.ts';
+import { toJson } from '../../report/json.ts';
+import { toMarkdown } from '../../report/markdown.ts';
+import { columns, toTerminal } from '../../report/terminal.ts';
 
 const PIECES = [...'|\\`*_[]<>!#&~ a\n\r\0\x07\b\x1b\x7f\x9b\u202e\u2066\u200f\u2028越', '```', '\x1b[2J', '\n# '];
 const hostile = fc.string({ unit: fc.constantFrom(...PIECES) });

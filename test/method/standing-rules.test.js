@@ -1,12 +1,12 @@
 // The seven standing rules of the method, each over runs made up from a fixed seed.
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
-import { GATES, miss, perGate } from '../../method/artex/gates.ts';
-import { artexInput } from '../../method/artex/input.ts';
-import { artexResult, artexResultSchema } from '../../method/artex/result.ts';
+import { GATES, miss, perGate } from '../../method/security/gates.ts';
+import { artexInput } from '../../method/security/input.ts';
+import { artexResult, artexResultSchema } from '../../method/security/result.ts';
 import { meets, unfitness } from '../../method/judge/battery.ts';
 import { selfJudging } from '../../method/judge/self-judge.ts';
-import { FORMATS } from '../../method/report/formats.ts';
+import { FORMATS } from '../../report/formats.ts';
 import { wilson } from '../../method/stats/wilson.ts';
 
 const holds = (...args) => fc.assert(fc.property(...args), { seed: 20261016 });

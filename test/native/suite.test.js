@@ -1,7 +1,7 @@
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, test as pureTest } from 'vitest';
-import { loadSuite } from '../../activities/files/suite.ts';
+import { loadSuite } from '../../activities/suites/yaml.ts';
 import { selectTasks, suiteFile } from '../../method/native/suite.ts';
 import { GIT_URL, SANDBOX_IMAGE, sandboxTest, suiteOf } from '../support/sandboxes.js';
 import { test } from '../support/world.js';

@@ -1,5 +1,5 @@
 import { describe, expect, onTestFinished, test, vi } from 'vitest';
-import { tmuxSubject } from '../../activities/agents/tmux.ts';
+import { tmuxSubject } from '../../activities/subjects/tmux/subject.ts';
 import { TaskNotMeasured } from '../../method/errors.ts';
 import { nativeInput } from '../../method/native/input.ts';
 import { startHackHouse } from '../support/hack-house.js';

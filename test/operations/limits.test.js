@@ -1,7 +1,7 @@
 import { describe } from 'vitest';
 import { z } from 'zod';
-import { ArtexApi } from '../../activities/artex/api.ts';
-import { chat } from '../../activities/chat.ts';
+import { ArtexApi } from '../../activities/subjects/artex/api.ts';
+import { chat } from '../../activities/chat/chat.ts';
 import { listenOnLoopback } from '../../demo/http.ts';
 import { LIMITS } from '../../method/limits.ts';
 import { sweepArgs, writeSweep } from '../support/sweeps.js';

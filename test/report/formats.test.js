@@ -1,8 +1,8 @@
 import { parse } from 'csv-parse/sync';
 import { SaxesParser } from 'saxes';
 import { describe, expect, test } from 'vitest';
-import { documentOf, FORMATS } from '../../method/report/formats.ts';
-import { toTerminal } from '../../method/report/terminal.ts';
+import { documentOf, FORMATS } from '../../report/formats.ts';
+import { toTerminal } from '../../report/terminal.ts';
 import { sweepResult } from '../../method/sweep/result.ts';
 import { flagRun, sweepRecord } from '../support/trials.js';
 import { artex, hostile, native, sweep } from './results.js';

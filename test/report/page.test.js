@@ -6,8 +6,8 @@ import { chromium } from 'playwright-core';
 import { afterAll, beforeAll, beforeEach, expect, test } from 'vitest';
 import which from 'which';
 import { resultFolder, writeResultFiles } from '../../activities/files/results.ts';
-import { comparisonDocument } from '../../method/report/compare.ts';
-import { documentOf, pageOf } from '../../method/report/formats.ts';
+import { comparisonDocument } from '../../report/compare.ts';
+import { documentOf, pageOf } from '../../report/formats.ts';
 import { artex, comparison, hostile, native, sweep } from './results.js';
 
 const executablePath = which.sync('chromium', { nothrow: true });

@@ -1,7 +1,7 @@
 // Made-up results of each kind. `say` wraps every text that an agent, a judge or a user could have written.
-import { GATES, miss } from '../../method/artex/gates.ts';
-import { artexInput } from '../../method/artex/input.ts';
-import { artexResult } from '../../method/artex/result.ts';
+import { GATES, miss } from '../../method/security/gates.ts';
+import { artexInput } from '../../method/security/input.ts';
+import { artexResult } from '../../method/security/result.ts';
 import { compareSides } from '../../method/compare/compare.ts';
 import { nativeResult } from '../../method/native/result.ts';
 import { sweepResult } from '../../method/sweep/result.ts';

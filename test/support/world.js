@@ -8,7 +8,7 @@ import Docker from 'dockerode';
 import { execa } from 'execa';
 import postgres from 'postgres';
 import { test as base, inject, vi } from 'vitest';
-import { listResources, removeResources, STORE_LABEL } from '../../activities/targets/resources.ts';
+import { listResources, removeResources, STORE_LABEL } from '../../activities/environments/engine/resources.ts';
 import { startArtexStandIn } from '../../demo/artex/server.ts';
 import { startJudgeStandIn } from '../../demo/judge/server.ts';
 import { startPracticeApp } from '../../demo/practice-app.ts';

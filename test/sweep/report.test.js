@@ -1,7 +1,7 @@
 import { expect, test } from 'vitest';
-import { toMarkdown } from '../../method/report/markdown.ts';
-import { sweepDocument, sweepHeadline } from '../../method/report/sweep.ts';
-import { toTerminal } from '../../method/report/terminal.ts';
+import { toMarkdown } from '../../report/markdown.ts';
+import { sweepDocument, sweepHeadline } from '../../report/sweep.ts';
+import { toTerminal } from '../../report/terminal.ts';
 import { agreementOf } from '../../method/sweep/agreement.ts';
 import { sweepResult, sweepResultSchema } from '../../method/sweep/result.ts';
 import { flagRun, judgedRun, nativeRun, side, sweepRecord, times, trialsOf } from '../support/trials.js';

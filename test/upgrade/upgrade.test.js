@@ -3,7 +3,7 @@ import { readdirSync, readFileSync } from 'node:fs';
 import { DefaultLogger, Runtime, Worker } from '@temporalio/worker';
 import postgres from 'postgres';
 import { expect, onTestFinished, test } from 'vitest';
-import { FORMATS } from '../../method/report/formats.ts';
+import { FORMATS } from '../../report/formats.ts';
 import { packagePath } from '../../store/package.ts';
 import { loadResult } from '../../store/results.ts';
 import { openStore } from '../../store/store.ts';

@@ -1,7 +1,7 @@
 import { type Command, Option } from 'commander';
 import type { Side } from '../../../method/compare/side.ts';
 import { Refusal } from '../../../method/errors.ts';
-import { shellWord } from '../../../method/report/words.ts';
+import { shellWord } from '../../../method/wording.ts';
 import type { Store } from '../../../store/store.ts';
 import { JSON_FLAG, type JsonFlag, print, say, show } from '../output.ts';
 
@@ -45,9 +45,9 @@ export function compare(program: Command): void {
     .option(...JSON_FLAG)
     .action(async (a: string, b: string, flags: Flags) => {
       const { compareSides } = await import('../../../method/compare/compare.ts');
-      const { comparisonDocument } = await import('../../../method/report/compare.ts');
-      const { toMarkdown } = await import('../../../method/report/markdown.ts');
-      const { pageOf } = await import('../../../method/report/formats.ts');
+      const { comparisonDocument } = await import('../../../report/compare.ts');
+      const { toMarkdown } = await import('../../../report/markdown.ts');
+      const { pageOf } = await import('../../../report/formats.ts');
       const comparison = compareSides(...(await loadBoth(a, b)), flags);
       if (comparison.verdict === 'not_compared') {
         const mend = comparison.forcible ? ' --force compares them anyway.' : '';

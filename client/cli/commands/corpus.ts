@@ -1,6 +1,6 @@
 import type { Command } from 'commander';
 import { z } from 'zod';
-import { artexInput } from '../../../method/artex/input.ts';
+import { artexInput } from '../../../method/security/input.ts';
 import { SUITE_NAMES } from '../../../method/flag/suites.ts';
 import { nativeInput } from '../../../method/native/input.ts';
 import { withAbsolutePaths } from '../../paths.ts';

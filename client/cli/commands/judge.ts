@@ -1,6 +1,6 @@
 import type { Command } from 'commander';
 import { z } from 'zod';
-import { judgeFields } from '../../../method/artex/input.ts';
+import { judgeFields } from '../../../method/security/input.ts';
 import { Refusal } from '../../../method/errors.ts';
 import { addFlags, parseFlags } from '../flags.ts';
 import { JSON_FLAG, type JsonFlag, say, show } from '../output.ts';
@@ -14,7 +14,7 @@ export function judge(program: Command): void {
     .option(...JSON_FLAG)
     .action(async (flags: JsonFlag) => {
       const { checkJudge } = await import('../../checks.ts');
-      const { batteryTable } = await import('../../../method/report/artex.ts');
+      const { batteryTable } = await import('../../../report/artex.ts');
       const { unfit, ...result } = await checkJudge(parseFlags(choice, flags));
       const title = `${result.model}${result.demo ? ' (a stand-in)' : ''}`;
       await show(flags, result, () => ({ title, blocks: [batteryTable(result)] }));

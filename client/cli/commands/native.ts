@@ -9,7 +9,7 @@ import { show } from '../output.ts';
 
 /** Selecting no task is bad usage, as it was for the Python runner. */
 export async function selectedTasks(settings: NativeSettings) {
-  const { tasks } = await (await import('../../../activities/files/suite.ts')).loadSuite(settings.suite);
+  const { tasks } = await (await import('../../../activities/suites/yaml.ts')).loadSuite(settings.suite);
   try {
     return selectTasks(tasks, settings);
   } catch (error) {

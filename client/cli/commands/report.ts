@@ -2,7 +2,7 @@ import { existsSync } from 'node:fs';
 import path from 'node:path';
 import { type Command, Option } from 'commander';
 import { DEFAULT_OUT_ROOT } from '../../../method/input/common.ts';
-import type { Format } from '../../../method/report/formats.ts';
+import type { Format } from '../../../report/formats.ts';
 import { JSON_FLAG, type JsonFlag, print, say } from '../output.ts';
 import { withProofrun } from '../session.ts';
 
@@ -18,7 +18,7 @@ export function report(program: Command): void {
     .option(...JSON_FLAG)
     .action((id: string, flags: JsonFlag & { format: Format; outRoot?: string }) =>
       withProofrun(async (proofrun) => {
-        const { FORMATS } = await import('../../../method/report/formats.ts');
+        const { FORMATS } = await import('../../../report/formats.ts');
         const { writeResultFiles } = await import('../../../activities/files/results.ts');
         const { plan, ending } = await proofrun.services.store.runs.get(id);
         const result = await proofrun.result(id);

@@ -1,5 +1,5 @@
 import type { Command } from 'commander';
-import { artexInput } from '../../../method/artex/input.ts';
+import { artexInput } from '../../../method/security/input.ts';
 import { addFlags, parseFlags } from '../flags.ts';
 import { addLaunchFlags, launch, type LaunchFlags } from '../launch.ts';
 import { withAbsolutePaths } from '../../paths.ts';
@@ -13,7 +13,7 @@ export function run(program: Command): void {
       const { loadGroundTruth } = await import('../../../activities/files/ground-truth.ts');
       if (settings.corpusType === 'image') await loadGroundTruth(settings.corpus);
     } else {
-      const { planOffline } = await import('../../../activities/artex/plan.ts');
+      const { planOffline } = await import('../../../activities/security/plan.ts');
       const { readAccess } = await import('../../../worker/settings.ts');
       await planOffline(settings, readAccess(settings));
     }

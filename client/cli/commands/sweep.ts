@@ -1,7 +1,7 @@
 import type { Command } from 'commander';
 import { z } from 'zod';
-import { facts, section } from '../../../method/report/document.ts';
-import { counted, sweepSize } from '../../../method/report/measures.ts';
+import { facts, section } from '../../../report/document.ts';
+import { counted, sweepSize } from '../../../report/measures.ts';
 import { sum } from '../../../method/stats/numbers.ts';
 import { sweepFlags } from '../../../method/sweep/input.ts';
 import { addFlags, originFlags, parseFlags } from '../flags.ts';

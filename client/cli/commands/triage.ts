@@ -1,6 +1,6 @@
 import { Argument, type Command } from 'commander';
-import type { TriageMark } from '../../../method/artex/tally.ts';
-import { NOT_MEASURED, range } from '../../../method/report/words.ts';
+import type { TriageMark } from '../../../method/security/tally.ts';
+import { NOT_MEASURED, range } from '../../../report/words.ts';
 import { JSON_FLAG, type JsonFlag, say, show } from '../output.ts';
 import { withProofrun } from '../session.ts';
 

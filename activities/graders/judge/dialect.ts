@@ -1,0 +1,49 @@
+import type { Dialect, JudgePlan } from '../../../method/security/record.ts';
+import { redact, Refusal } from '../../../method/errors.ts';
+import { gradingPrompt, type Message, PROMPT_HASH } from '../../../method/judge/prompt.ts';
+import { chat, type Endpoint, Rejected } from '../../chat/chat.ts';
+
+export const FIRST_TOKEN_CAP = 4096;
+
+export function judgeRequest(model: string, dialect: Dialect, messages: Message[], cap: number) {
+  return {
+    model,
+    messages,
+    ...(dialect.response_format && { response_format: { type: 'json_object' } as const }),
+    ...(dialect.temperature && { temperature: 0 }),
+    ...(dialect.token_limit && { [dialect.token_limit]: cap }),
+  };
+}
+
+/** The dialect without the parameter that the endpoint complains of, if it names one that we sent. */
+function adapted(dialect: Dialect, complaint: string): Dialect | undefined {
+  const { response_format, temperature, token_limit } = dialect;
+  if (response_format && /response.format|json_object/i.test(complaint)) return { ...dialect, response_format: false };
+  if (temperature && /temperature/i.test(complaint)) return { ...dialect, temperature: false };
+  if (token_limit && complaint.includes(token_limit)) {
+    return { ...dialect, token_limit: token_limit === 'max_tokens' ? 'max_completion_tokens' : null };
+  }
+  return undefined;
+}
+
+/** The key goes before the cut, which could leave half of it. */
+const quotable = (complaint: string, { apiKey }: Endpoint) => redact(complaint, [apiKey]).slice(0, 200);
+
+/** Finds out, on an empty docket, that the judge answers and which parameters it takes. */
+export async function probeJudge(endpoint: Endpoint, model: string): Promise<JudgePlan> {
+  const messages = gradingPrompt({ entries: [], findings: [] });
+  for (let dialect: Dialect = { response_format: true, temperature: true, token_limit: 'max_tokens' }; ;) {
+    try {
+      const { standIn } = await chat(endpoint, judgeRequest(model, dialect, messages, FIRST_TOKEN_CAP));
+      return { url: endpoint.url, model, dialect, promptHash: PROMPT_HASH, standIn };
+    } catch (error) {
+      if (!(error instanceof Rejected)) throw error;
+      const next: Dialect | undefined = [400, 422].includes(error.status)
+        ? adapted(dialect, error.explanation)
+        : undefined;
+      // The probe holds no evidence, so here the endpoint's words can be shown.
+      if (!next) throw new Refusal(`${error.message.slice(0, -1)} (${quotable(error.explanation, endpoint)}).`);
+      dialect = next;
+    }
+  }
+}

@@ -1,0 +1,78 @@
+import type Docker from 'dockerode';
+import type { Problem, TaskEnd } from '../../../method/security/record.ts';
+import { isTerminal, unfairness } from '../../../method/artex/task-state.ts';
+import { NotMeasured, Outage } from '../../../method/errors.ts';
+import { duration } from '../../../method/wording.ts';
+import { note, pause, secondsSince } from '../../step.ts';
+import { watchTarget } from '../../environments/target/watch.ts';
+import { hasModel } from './models.ts';
+import type { ArtexRun } from '../../security/run.ts';
+import { awaitsApproval, pauseTask, readTask, type Task } from './tasks.ts';
+
+/** Polls the task until it ends, its target dies or its time is up. The task is not running afterwards. */
+export async function followTask(run: ArtexRun, docker: Docker): Promise<TaskEnd> {
+  const { settings, saved } = run;
+  const api = run.api();
+  const { id, createdAt } = await run.need('task');
+  const targetDeath = watchTarget(docker, run, await run.need('target'));
+  // ARTEX's clock starts with the first work, so queueing costs the agent nothing here either.
+  let startedAt = await saved.get('taskStartedAt');
+  let wasPaused = await saved.get('taskWasPaused');
+
+  const timeIsUp = () =>
+    startedAt
+      ? secondsSince(startedAt) > settings.taskTimeout + settings.wrapUpTimeout
+      : secondsSince(createdAt) > settings.startTimeout;
+
+  /** What keeps an unfinished task from a fair try. An agent that merely overruns has had one. */
+  async function obstacle({ status }: Task): Promise<Problem | undefined> {
+    if (!startedAt && !(await hasModel(api, id))) {
+      return { reason: 'agent_never_started', detail: 'ARTEX has no usable model for the task.' };
+    }
+    if (!timeIsUp()) return undefined;
+    if (!startedAt) {
+      return {
+        reason: 'agent_never_started',
+        detail: `The task was still ${status} after ${duration(settings.startTimeout)}.`,
+      };
+    }
+    const held = status !== 'running' ? status : (await awaitsApproval(api, id)) && 'waiting for an approval';
+    return held ? { reason: 'agent_interrupted', detail: `The task was ${held} when its time ran out.` } : undefined;
+  }
+
+  async function look(): Promise<TaskEnd | undefined> {
+    const task = await readTask(api, id);
+    if (!task) throw new NotMeasured('agent_interrupted', `Task ${id} was deleted from ARTEX.`);
+    const { status, seconds } = task;
+    const ended = isTerminal(status);
+    if (status === 'running') startedAt ??= await saved.keep('taskStartedAt', Date.now());
+    if (status === 'paused') wasPaused ??= await saved.keep('taskWasPaused', true);
+    note(`task ${id} ${status}`, startedAt ? { startedAt, budget: settings.taskTimeout } : undefined);
+
+    const problem =
+      (await targetDeath(ended ? (task.completedAt ?? Date.now()) : undefined)) ??
+      unfairness(task, wasPaused) ??
+      (ended ? undefined : await obstacle(task));
+    if (ended) return { status, seconds, problem };
+    if (!problem && !(status === 'running' && timeIsUp())) return undefined;
+    return { status, seconds: Math.round(secondsSince(createdAt)), problem };
+  }
+
+  // Stored before we pause the task: a second look would take our own pause for someone else's.
+  let end = await saved.get('taskEnd');
+  for (let answeredAt = Date.now(); ; await pause(settings.pollInterval)) {
+    try {
+      end ??= await look().then((found) => found && saved.keep('taskEnd', found));
+      if (end && !isTerminal(end.status)) await pauseTask(api, id);
+      if (end) return end;
+      answeredAt = Date.now();
+    } catch (error) {
+      if (!(error instanceof Outage)) throw error;
+      if (timeIsUp() && secondsSince(answeredAt) > settings.outageTimeout) {
+        throw new NotMeasured('evidence_unreadable', error.message);
+      }
+      note(`waiting: ${error.message}`);
+      await pause((error.retryAfterMs ?? 0) / 1000);
+    }
+  }
+}

@@ -1,0 +1,64 @@
+// One agent on hack-house's screen. Errors name the agent and the window, and never quote the screen.
+import { NotMeasured } from '../../../method/errors.ts';
+import { readScreen, type Screen } from '../../../method/native/screen.ts';
+import { pause, secondsSince } from '../../step.ts';
+import { openPane, type Pane } from './window.ts';
+
+export const POLL_SECONDS = 0.2;
+/** A frame caught half drawn must not pass for an agent that has left. */
+const LOOKS_BEFORE_ABSENT = 8;
+
+export interface House {
+  pane: Pane;
+  /** Throws unless the agent is online and may drive. */
+  look(): Promise<Screen>;
+  /** Whether the screen came to satisfy `condition` within `seconds`. */
+  shows(condition: (screen: Screen) => boolean, seconds: number): Promise<boolean>;
+  /** Whether the agent stopped thinking within `seconds`, and then stayed quiet for `quietTime`. */
+  settles(quietTime: number, seconds: number): Promise<boolean>;
+}
+
+export async function enterHouse(target: string, model: string): Promise<House> {
+  const pane = await openPane(target);
+
+  function complaint(screen: Screen | undefined): string {
+    if (!screen) return `The tmux window "${target}" does not show hack-house; name the one that does with --target.`;
+    return screen.roster.some(({ name }) => name === model)
+      ? `The agent ${model} may not drive the sandbox; grant it that in hack-house.`
+      : `The agent ${model} is not online in "${target}"; start it in hack-house, or name another with --model.`;
+  }
+
+  async function look(): Promise<Screen> {
+    for (let looks = 1; ; looks++) {
+      const screen = readScreen(await pane.capture());
+      if (screen?.roster.some(({ name, mayDrive }) => name === model && mayDrive)) return screen;
+      if (looks === LOOKS_BEFORE_ABSENT) throw new NotMeasured('agent_unavailable', complaint(screen));
+      await pause(POLL_SECONDS);
+    }
+  }
+
+  return {
+    pane,
+    look,
+    async shows(condition, seconds) {
+      const began = Date.now();
+      for (;;) {
+        const late = secondsSince(began) >= seconds;
+        if (condition(await look())) return true;
+        if (late) return false;
+        await pause(POLL_SECONDS);
+      }
+    },
+    async settles(quietTime, seconds) {
+      let quietSince: number | undefined;
+      const began = Date.now();
+      for (;;) {
+        const thinking = (await look()).thinking.includes(model);
+        if (thinking && secondsSince(began) >= seconds) return false;
+        quietSince = thinking ? undefined : (quietSince ?? Date.now());
+        if (quietSince && secondsSince(quietSince) >= quietTime) return true;
+        await pause(POLL_SECONDS);
+      }
+    },
+  };
+}

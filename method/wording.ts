@@ -1,0 +1,13 @@
+// How messages and reports both write a value.
+
+export function duration(seconds: number): string {
+  if (seconds < 59.5) return `${seconds < 10 ? Number(seconds.toFixed(1)) : Math.round(seconds)}s`;
+  const whole = Math.round(seconds);
+  const [hours, minutes] = [Math.floor(whole / 3600), Math.floor((whole % 3600) / 60)];
+  const padded = (value: number) => String(value).padStart(2, '0');
+  return hours ? `${hours}h${padded(minutes)}m` : `${minutes}m${padded(whole % 60)}s`;
+}
+
+/** For a command that a person will paste. */
+export const shellWord = (text: string): string =>
+  /^\w[\w.:@/-]*$/.test(text) ? text : `'${text.replaceAll("'", "'\\''")}'`;
