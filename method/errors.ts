@@ -45,3 +45,8 @@ export function causeOf(error: unknown): string {
 /** Some endpoints quote the key in their complaint. Placeholders such as "x" are too short to be worth hiding. */
 export const redact = (text: string, secrets: readonly string[]): string =>
   secrets.filter((value) => value.length >= 8).reduce((rest, value) => rest.replaceAll(value, '[secret]'), text);
+
+/** The agent destroyed its own sandbox, so nothing more can run there. That is the agent's doing, and no outage. */
+export class SandboxWrecked extends Error {
+  override readonly name = 'SandboxWrecked';
+}
