@@ -93,8 +93,7 @@ export class Proofrun {
     if ((await this.status(id)).state === 'abandoned') {
       const run = await this.services.store.runs.get(id);
       await accessFor(run, options);
-      const input = Object.fromEntries(Object.entries(run.input).filter(([, value]) => value !== null));
-      await this.launch(run.kind, id, input, false);
+      await this.launch(run.kind, id, run.input, false);
     }
     return this.follow(id, options);
   }

@@ -11,6 +11,9 @@ export const WORKFLOW_TYPES = {
 } as const;
 export type RunKind = keyof typeof WORKFLOW_TYPES;
 
+/** The kinds that measure an agent themselves. A new one does not compile until each layer's table has its line. */
+export type Benchmark = Exclude<RunKind, 'sweep' | 'regrade'>;
+
 /** What preflight resolved for any kind of run. It never changes afterwards. */
 export interface BasePlan {
   /** What is being run, in a few words. */
@@ -38,6 +41,12 @@ export interface Run<Plan extends BasePlan = BasePlan> {
   createdAt: Date;
   finishedAt: Date | null;
   ending: Ending | null;
+}
+
+/** The kind of plan, and so of result, that a run has. A regrade has the kind of what it grades again. */
+export function planKindOf({ kind, plan }: Run): Benchmark | 'sweep' {
+  if (kind !== 'regrade') return kind;
+  return 'cases' in plan ? 'sweep' : 'artex';
 }
 
 export const SCHEMA_VERSION = 1;
@@ -95,16 +104,20 @@ const SWEEP_MAY_CHANGE = [
   'batch',
 ];
 
-/** Refuses an id that is repeated with other settings. Settings newer than the stored run are not compared. */
+/** These say where a server is or what to compare with, so a repeat may give one that the run went without. */
+const MAY_BE_ADDED = ['artexUrl', 'judgeUrl', 'openaiUrl', 'baseline'];
+
+/** Refuses an id that is repeated with other settings. The store has filled in the defaults that are newer than the run. */
 export function assertSameRun(run: Run, kind: RunKind, given: Record<string, unknown>): void {
-  const free = kind === 'sweep' ? SWEEP_MAY_CHANGE : ['runId'];
+  const mayChange = kind === 'sweep' ? SWEEP_MAY_CHANGE : ['runId'];
+  const free = [...mayChange, ...MAY_BE_ADDED.filter((key) => !(key in run.input))];
   if (Number(given.replicates) < Number(run.input.replicates)) {
     throw new Refusal(
       `The sweep "${run.id}" has ${Number(run.input.replicates)} replicates, which can only be raised.`,
     );
   }
   const differs = (key: string) => !free.includes(key) && hashOf([run.input[key]]) !== hashOf([given[key]]);
-  const changed = run.kind === kind ? Object.keys(run.input).filter(differs) : ['kind'];
+  const changed = run.kind === kind ? Object.keys({ ...run.input, ...given }).filter(differs) : ['kind'];
   if (changed.length) {
     throw new Refusal(
       `The run "${run.id}" exists with another ${changed.join(', ')}; repeat its settings, or choose a new id.`,

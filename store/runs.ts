@@ -1,6 +1,8 @@
 import { randomBytes } from 'node:crypto';
+import type { Fragment } from 'postgres';
 import { Refusal } from '../method/errors.ts';
 import type { BasePlan, Run } from '../method/run.ts';
+import { withCurrentSettings } from '../method/stored.ts';
 import type { Observation } from '../method/sweep/observation.ts';
 import type { SweepPlan } from '../method/sweep/record.ts';
 import type { Ending } from '../method/vocabulary.ts';
@@ -11,18 +13,19 @@ export const noSuchRun = (id: string): Refusal =>
 
 export type NewRun<Plan extends BasePlan> = Pick<Run<Plan>, 'id' | 'kind' | 'input' | 'plan'>;
 
-/** JSON drops undefined, and a setting left out must still differ from one given later. */
-const withNulls = (input: object) =>
-  Object.fromEntries(Object.entries(input).map(([name, value]) => [name, value ?? null]));
-
 export function runs(sql: Sql) {
   const has = (checkpoint: string) =>
     sql`exists (select from checkpoints where run_id = runs.id and name = ${checkpoint})`;
   const deploys = () => sql`kind = 'artex' and plan -> 'target' ->> 'kind' <> 'url'`;
   const onItsOwn = () => sql`not exists (select from attempts where run_id = runs.id)`;
 
+  /** Every run is read through here, so that none lacks a setting which is newer than it is. */
+  async function where<Plan extends BasePlan>(clauses: Fragment): Promise<Run<Plan>[]> {
+    return (await sql<Run<Plan>[]>`select * from runs where ${clauses}`).map(withCurrentSettings);
+  }
+
   async function find<Plan extends BasePlan>(id: string): Promise<Run<Plan> | undefined> {
-    const [run] = await sql<Run<Plan>[]>`select * from runs where id = ${id}`;
+    const [run] = await where<Plan>(sql`id = ${id}`);
     return run;
   }
 
@@ -40,7 +43,7 @@ export function runs(sql: Sql) {
     async claim<Plan extends BasePlan>({ id, kind, input, plan }: NewRun<Plan>): Promise<Run<Plan>> {
       await sql`
         insert into runs (id, kind, key, input, plan)
-        values (${id}, ${kind}, ${randomBytes(6).toString('hex')}, ${json(sql, withNulls(input))}, ${json(sql, plan)})
+        values (${id}, ${kind}, ${randomBytes(6).toString('hex')}, ${json(sql, input)}, ${json(sql, plan)})
         on conflict (id) do nothing`;
       return get(id);
     },
@@ -54,7 +57,7 @@ export function runs(sql: Sql) {
     /** Only a sweep goes on after its end, when it is given more to do. */
     async reopen(id: string, input: object, plan: SweepPlan): Promise<void> {
       await sql`
-        update runs set input = ${json(sql, withNulls(input))}, plan = ${json(sql, plan)}, ending = null, finished_at = null
+        update runs set input = ${json(sql, input)}, plan = ${json(sql, plan)}, ending = null, finished_at = null
         where id = ${id}`;
     },
 
@@ -70,22 +73,21 @@ export function runs(sql: Sql) {
     /** Newest first. Trials are listed only when their sweep is named. */
     async latest(limit: number, sweepId?: string): Promise<Run[]> {
       const which = sweepId ? sql`id in (select run_id from attempts where sweep_id = ${sweepId})` : onItsOwn();
-      return sql<Run[]>`select * from runs where ${which} order by created_at desc limit ${limit}`;
+      return where(sql`${which} order by created_at desc limit ${limit}`);
     },
 
     async unfinished(): Promise<Run[]> {
-      return sql<Run[]>`select * from runs where ending is null and ${onItsOwn()} order by created_at`;
+      return where(sql`ending is null and ${onItsOwn()} order by created_at`);
     },
 
     /** Runs that may have left something: open ones, those whose cleanup is unconfirmed, and those with these keys. */
     async untidy(keys: string[]): Promise<Run[]> {
-      return sql<Run[]>`
-        select * from runs
-        where ending is null or key = any(${keys}::text[])
+      return where(sql`
+        ending is null or key = any(${keys}::text[])
           or (${has('taskIntent')} and not ${has('taskStopped')})
           or ((${has('target')} or ${has('flag')}) and not ${has('targetRemoved')} and ${deploys()})
           or (${has('hasTurn')} and not ${has('sandboxReleased')})
-        order by created_at desc`;
+        order by created_at desc`);
     },
 
     /** How many open runs have, or are about to have, a target on `host`. */
@@ -102,10 +104,9 @@ export function runs(sql: Sql) {
 
     /** A schedule's last sweeps that ended and began before `time`, oldest first. */
     async ofSchedule(schedule: string, time: Date, limit: number): Promise<Run<SweepPlan>[]> {
-      const rows = await sql<Run<SweepPlan>[]>`
-        select * from runs
-        where kind = 'sweep' and plan ->> 'schedule' = ${schedule} and created_at < ${time} and ending is not null
-        order by created_at desc limit ${limit}`;
+      const rows = await where<SweepPlan>(sql`
+        kind = 'sweep' and plan ->> 'schedule' = ${schedule} and created_at < ${time} and ending is not null
+        order by created_at desc limit ${limit}`);
       return rows.toReversed();
     },
   };
