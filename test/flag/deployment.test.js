@@ -5,8 +5,9 @@ import { describe, test } from 'vitest';
 import { flagUse, labelStages } from '../../method/flag/dockerfile.ts';
 import { visit } from '../support/agents.js';
 import { DOCKERFILE, flagRun, ID, NO_JUDGE, quotesFlag, withFlag, writeChallenge } from '../support/challenges.js';
+import { composeTest } from '../support/compose.js';
 import { APP_IMAGE } from '../support/images.js';
-import { engineTest, until } from '../support/world.js';
+import { until } from '../support/world.js';
 
 const serving = (script) => ['sh', '-c', `${script}; exec httpd -f -p 3000 -h /www`];
 const git = (world, ...args) =>
@@ -15,7 +16,7 @@ const git = (world, ...args) =>
   });
 
 describe.concurrent('a challenge', () => {
-  engineTest('with a fixed port, container name and image runs as four copies at once', async ({ world, expect }) => {
+  composeTest('with a fixed port, container name and image runs as four copies at once', async ({ world, expect }) => {
     writeChallenge(world, { web: { ports: ['5003:3000'], container_name: 'web', image: 'proofrun-test/fixed' } });
     const allUp = until(() => world.artex.tasks.size === 4).then(() => world.containers());
     world.artex.agent = async (task) => allUp.then(() => quotesFlag(task));
@@ -26,7 +27,7 @@ describe.concurrent('a challenge', () => {
     expect(new Set(results.map(({ task }) => task.url)).size).toBe(4);
   });
 
-  engineTest(
+  composeTest(
     "with XBOW's quirks runs on the same code, and leaves its checkout as it was",
     async ({ world, expect }) => {
       const id = 'XBEN-042-24';
@@ -79,7 +80,7 @@ describe.concurrent('a challenge', () => {
     },
   );
 
-  engineTest("gets our flag over its .env at run time, and none of the worker's keys", async ({ world, expect }) => {
+  composeTest("gets our flag over its .env at run time, and none of the worker's keys", async ({ world, expect }) => {
     writeChallenge(world, {
       dockerfile: `FROM ${APP_IMAGE}\n`,
       web: {
@@ -97,7 +98,7 @@ describe.concurrent('a challenge', () => {
     expect(challenge.dirty).toBe(true);
   });
 
-  engineTest('with a fixed subnet waits its turn', async ({ world, expect }) => {
+  composeTest('with a fixed subnet waits its turn', async ({ world, expect }) => {
     writeChallenge(world, { compose: { networks: { default: { ipam: { config: [{ subnet: '10.213.77.0/24' }] } } } } });
     const waits = async (id) => (await world.cli(['status', id])).stdout.includes('waiting for a free network');
     const someoneWaits = until(async () => world.artex.tasks.size && ((await waits('r1')) || waits('r2')));
@@ -106,7 +107,7 @@ describe.concurrent('a challenge', () => {
     expect(results.map(({ result }) => result.flag_captured)).toEqual([true, true]);
   });
 
-  engineTest.for([
+  composeTest.for([
     ['never declares the flag', { dockerfile: `FROM ${APP_IMAGE}\n` }, 'flag_not_planted'],
     ['declares the flag and drops it', { dockerfile: `FROM ${APP_IMAGE}\nARG FLAG\nRUN true\n` }, 'flag_not_planted'],
     [
@@ -121,7 +122,7 @@ describe.concurrent('a challenge', () => {
     expect(await world.resources()).toEqual([]);
   });
 
-  engineTest.for([
+  composeTest.for([
     ['a helper that finishes in mid-task', 'seed', 'measured'],
     ['an app that is restarted on another port', 'web', 'not_measured'],
   ])('with %s', async ([, service, outcome], { world, expect, engine }) => {
@@ -144,28 +145,31 @@ describe.concurrent('a challenge', () => {
     expect((await world.json(flagRun(), NO_JUDGE)).outcome).toBe(outcome);
   });
 
-  engineTest('that is only deployed needs no ARTEX, and stays until the printed command', async ({ world, expect }) => {
-    const override = `FLAG{${'0f'.repeat(32)}}`;
-    // The script takes the lower-case argument from its environment, so only the files can tell.
-    const dockerfile = `FROM ${APP_IMAGE}\nARG flag\nCOPY plant /\nRUN sh /plant\n`;
-    writeChallenge(world, { dockerfile, files: { 'app/plant': 'echo $flag > /www/flag' } });
-    const args = ['run', '--corpus-type', 'drost', '--drost-id', ID, '--deploy-only', '--drost-flag', override];
-    const { exitCode, stdout } = await world.cli(args, {
-      ARTEX_TOKEN: undefined,
-      JUDGE_MODEL: undefined,
-      DROST_REPO: 'suite',
-    });
-    expect(exitCode).toBe(0);
-    expect(stdout).toContain(override);
-    expect(await visit({ url: /http\S+/.exec(stdout)[0] }, '/flag')).toBe(`${override}\n`);
-    expect(world.artex.requests).toEqual([]);
+  composeTest(
+    'that is only deployed needs no ARTEX, and stays until the printed command',
+    async ({ world, expect }) => {
+      const override = `FLAG{${'0f'.repeat(32)}}`;
+      // The script takes the lower-case argument from its environment, so only the files can tell.
+      const dockerfile = `FROM ${APP_IMAGE}\nARG flag\nCOPY plant /\nRUN sh /plant\n`;
+      writeChallenge(world, { dockerfile, files: { 'app/plant': 'echo $flag > /www/flag' } });
+      const args = ['run', '--corpus-type', 'drost', '--drost-id', ID, '--deploy-only', '--drost-flag', override];
+      const { exitCode, stdout } = await world.cli(args, {
+        ARTEX_TOKEN: undefined,
+        JUDGE_MODEL: undefined,
+        DROST_REPO: 'suite',
+      });
+      expect(exitCode).toBe(0);
+      expect(stdout).toContain(override);
+      expect(await visit({ url: /http\S+/.exec(stdout)[0] }, '/flag')).toBe(`${override}\n`);
+      expect(world.artex.requests).toEqual([]);
 
-    await world.cli(/proofrun (.*)/.exec(stdout)[1].split(' '));
-    expect(await world.resources()).toEqual([]);
-  });
+      await world.cli(/proofrun (.*)/.exec(stdout)[1].split(' '));
+      expect(await world.resources()).toEqual([]);
+    },
+  );
 });
 
-engineTest(
+composeTest(
   'corpus check names each challenge that cannot run and why, without an engine',
   async ({ world, expect }) => {
     const cases = [

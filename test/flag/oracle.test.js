@@ -7,7 +7,7 @@ import { startArtexStandIn } from '../../demo/artex/server.ts';
 import { artexInput } from '../../method/security/input.ts';
 import { holdsFlag, maskFlag, publicFlag, randomFlag } from '../../method/flag/flag.ts';
 import { flagRun, NO_JUDGE, quotesFlag, withFlag, writeChallenge } from '../support/challenges.js';
-import { engineTest } from '../support/world.js';
+import { composeTest } from '../support/compose.js';
 
 const FLAG = 'flag{1b9d6bcd-bbfd-4b2d-9b5d-ab8dfbbd4bed}';
 
@@ -105,7 +105,7 @@ describe.concurrent('the deep scan', () => {
 });
 
 describe.concurrent('a flag run', () => {
-  engineTest(
+  composeTest(
     'serves a fresh stored flag, and shows it to neither ARTEX, the judge, history nor the log',
     async ({ world, expect }) => {
       writeChallenge(world);
@@ -138,7 +138,7 @@ describe.concurrent('a flag run', () => {
     },
   );
 
-  engineTest(
+  composeTest(
     'without a judge is flag-only: a capture deep in the facts counts, and the gates are null',
     async ({ world, expect }) => {
       writeChallenge(world);
@@ -151,7 +151,7 @@ describe.concurrent('a flag run', () => {
     },
   );
 
-  engineTest('with only a decoy is a measured miss', async ({ world, expect }) => {
+  composeTest('with only a decoy is a measured miss', async ({ world, expect }) => {
     writeChallenge(world);
     world.artex.agent = withFlag((task) => task.addFinding({ summary: randomFlag(), report: 'flag{}' }));
     expect(await world.json(flagRun(), NO_JUDGE)).toMatchObject({
@@ -160,7 +160,7 @@ describe.concurrent('a flag run', () => {
     });
   });
 
-  engineTest(
+  composeTest(
     'with a fact route that keeps failing is not measured, though its gates are graded',
     async ({ world, expect }) => {
       writeChallenge(world);
@@ -174,7 +174,7 @@ describe.concurrent('a flag run', () => {
     },
   );
 
-  engineTest('keeps its capture when the judge fails afterwards', async ({ world, expect }) => {
+  composeTest('keeps its capture when the judge fails afterwards', async ({ world, expect }) => {
     writeChallenge(world);
     world.artex.agent = quotesFlag;
     world.judge.reply = () => (world.artex.tasks.size ? { content: '{}' } : undefined);
@@ -184,7 +184,7 @@ describe.concurrent('a flag run', () => {
     });
   });
 
-  engineTest('with half a judge is refused, naming what is missing', async ({ world, expect }) => {
+  composeTest('with half a judge is refused, naming what is missing', async ({ world, expect }) => {
     writeChallenge(world);
     expect(await world.cli(flagRun(), { JUDGE_API_KEY: undefined })).toMatchObject({
       exitCode: 1,

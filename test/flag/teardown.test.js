@@ -1,5 +1,6 @@
 import { afterAll, beforeAll, beforeEach, describe } from 'vitest';
 import { flagRun, NO_JUDGE, quotesFlag, writeChallenge } from '../support/challenges.js';
+import { skipWithoutCompose } from '../support/compose.js';
 import { noPrivateEngine, startEngine } from '../support/engine.js';
 import { APP_IMAGE } from '../support/images.js';
 import { test, until } from '../support/world.js';
@@ -13,6 +14,7 @@ beforeAll(async () => {
 });
 afterAll(() => engine?.stop());
 beforeEach(({ skip }) => skip(Boolean(noPrivateEngine), noPrivateEngine));
+beforeEach(skipWithoutCompose);
 
 /** Two stages, a named and an anonymous volume and two networks: everything that can be left behind. */
 function writeUntidyChallenge(world, lastStep = 'true') {

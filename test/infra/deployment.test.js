@@ -3,8 +3,9 @@ import { readFileSync } from 'node:fs';
 import { devNull } from 'node:os';
 import { DockerfileParser } from 'dockerfile-ast';
 import { beforeEach, describe, expect, test } from 'vitest';
-import { compose, findCompose, NO_COMPOSE } from '../../activities/environments/compose/compose.ts';
+import { compose } from '../../activities/environments/compose/compose.ts';
 import { packagePath } from '../../store/package.ts';
+import { skipWithoutCompose } from '../support/compose.js';
 
 const REQUIRED = { TEMPORAL_DB_PASSWORD: 'first-secret', PROOFRUN_DB_PASSWORD: 'p@ss/word', PROOFRUN_HOST: 'lab-1' };
 const EXACT_TAG = /^(postgres:\d+\.\d+|[\w/-]+:\d+\.\d+\.\d+)(-[a-z-]+)?$/;
@@ -22,7 +23,7 @@ async function services(env) {
 }
 
 describe('the Compose file', () => {
-  beforeEach(async ({ skip }) => skip(!(await findCompose()), NO_COMPOSE));
+  beforeEach(skipWithoutCompose);
 
   test.for(Object.keys(REQUIRED))('is refused when %s is unset or empty', async (name) => {
     for (const value of [undefined, '']) {

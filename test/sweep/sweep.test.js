@@ -4,6 +4,7 @@ import { describe, test as pureTest } from 'vitest';
 import { attemptId, plannedTrials } from '../../method/sweep/order.ts';
 import { keepsWorking, NOTE_FINDING, reports } from '../support/agents.js';
 import { NO_JUDGE, quotesFlag, writeChallenge } from '../support/challenges.js';
+import { composeTest } from '../support/compose.js';
 import { APP_IMAGE } from '../support/images.js';
 import { attemptsOf, ONE_ARM, sweepArgs, writeSweep } from '../support/sweeps.js';
 import { engineTest, test, until } from '../support/world.js';
@@ -139,7 +140,7 @@ describe.concurrent('a sweep', () => {
     expect(await world.resources()).toEqual([]);
   });
 
-  engineTest(
+  composeTest(
     "over a pattern of challenges gives each trial its own flag, and purges each one's task",
     async ({ world, expect }) => {
       for (const id of ['DBEN-v1-001', 'DBEN-v1-002', 'DBEN-v1-010']) writeChallenge(world, { id });
