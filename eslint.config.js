@@ -28,6 +28,13 @@ const noParsing = {
   message: 'Workflow code is replayed: it takes values only from method/vocabulary.ts, and parses nothing.',
 };
 
+const throughTheSwitch = {
+  regex: '(^\\.\\.?|/subjects)/artex/',
+  message: 'Only activities/subjects/security.ts imports a security agent: use its SECURITY_AGENTS.',
+};
+
+const FOR_ACTIVITIES = ['activities', 'method', 'report', 'store'];
+
 export default defineConfig(
   { ignores: ['dist', 'benchmark-results'] },
   js.configs.recommended,
@@ -47,10 +54,21 @@ export default defineConfig(
   imports('method/**/*.ts', ['method'], { extra: [noIo] }),
   imports('report/**/*.ts', ['report', 'method'], { extra: [noIo] }),
   imports('store/**/*.ts', ['store', 'method']),
-  imports('workflows/**/*.ts', ['workflows', 'method'], { typesOf: ['activities'], extra: [noParsing] }),
-  imports('activities/**/*.ts', ['activities', 'method', 'report', 'store']),
+  imports('workflows/**/*.ts', ['workflows', 'method'], {
+    typesOf: ['activities'],
+    extra: [noParsing, throughTheSwitch],
+  }),
+  imports('activities/**/*.ts', FOR_ACTIVITIES, { extra: [throughTheSwitch] }),
+  imports('activities/subjects/security.ts', FOR_ACTIVITIES),
   imports('infra/**/*.ts', ['infra', 'method']),
-  imports('worker/**/*.ts', ['worker', 'activities', 'infra', 'method', 'report', 'store']),
+  imports('worker/**/*.ts', ['worker', 'activities', 'infra', 'method', 'report', 'store'], {
+    extra: [throughTheSwitch],
+  }),
   imports('demo/**/*.ts', ['demo', 'method']),
-  { ...imports('client/**/*.ts', LAYERS.slice(0, -1)), ignores: ['client/cli/commands/demo.ts'] },
+  imports(
+    'client/**/*.ts',
+    LAYERS.filter((layer) => layer !== 'demo'),
+    { extra: [throughTheSwitch] },
+  ),
+  imports('client/cli/commands/demo.ts', LAYERS, { extra: [throughTheSwitch] }),
 );

@@ -21,13 +21,17 @@ interface CommonSettings extends Record<string, unknown> {
   hostTimeout: number;
 }
 
-/** Makes an outage final once the step has been tried `tries` times. Before a run has cost anything, twice will do. */
-export function impatient(error: unknown, tries = 2): never {
-  const worthWaiting =
-    !(error instanceof Outage) ||
-    error instanceof HostFull ||
-    attemptNumber() < Math.max(tries, error.retryAfterMs ? 5 : 0);
-  throw worthWaiting ? error : new Refusal(error.message);
+/** A server that says when to come back is believed at least this often. */
+const TRIES_WITH_RETRY_AFTER = 5;
+
+/**
+ * Throws `error` on, but as a refusal if it is an outage that has lasted for `tries` attempts of the step. Before a run
+ * has cost anything, two will do.
+ */
+export function refuseLastingOutage(error: unknown, tries = 2): never {
+  if (!(error instanceof Outage) || error instanceof HostFull) throw error;
+  const allowed = error.retryAfterMs ? Math.max(tries, TRIES_WITH_RETRY_AFTER) : tries;
+  throw attemptNumber() < allowed ? error : new Refusal(error.message);
 }
 
 /** Preflight is tried without limit, so an error that nothing foresaw must not pass for one that will go away. */
@@ -50,10 +54,10 @@ export async function claimRun(
 
   const sweepId = await store.attempts.sweepOf(id);
   const claim = async () => {
-    // A sweep has proved its trials' settings, so for them an outage is only an outage.
+    // A sweep has proved its trials' settings, so an outage does not mean a wrong address, and is waited out.
     const tries = sweepId ? attemptsWithin(settings.outageTimeout) : undefined;
     const plan = {
-      ...(await makePlan().catch((error: unknown) => impatient(classified(error), tries))),
+      ...(await makePlan().catch((error: unknown) => refuseLastingOutage(classified(error), tries))),
       host,
       namespace,
       methodVersion: METHOD_VERSION,

@@ -2,8 +2,7 @@ import { artexInput } from '../method/security/input.ts';
 import { parse } from '../method/input/parse.ts';
 import { nativeInput } from '../method/native/input.ts';
 import { evidenceSteps } from './security/evidence-steps.ts';
-import { planArtexRun } from './security/plan.ts';
-import { purgeSteps } from './subjects/artex/purge.ts';
+import { planSecurityRun } from './security/plan.ts';
 import { taskSteps } from './security/task-steps.ts';
 import { claimRun } from './claim.ts';
 import type { Dependencies } from './dependencies.ts';
@@ -25,7 +24,7 @@ export const createActivities = (deps: Dependencies) => ({
     const plan = async () => {
       // Before planning too, since a declined run comes back every second or two.
       if (capped) await declineWhenFull(deps);
-      return planArtexRun(deps, id, settings);
+      return planSecurityRun(deps, id, settings);
     };
     const ticket = await claimRun(deps, { id, kind: 'artex', settings }, plan, capped ? ifRoom(deps) : undefined);
     return { ...ticket, deployOnly: settings.deployOnly, purgeSubject: settings.purgeSubject };
@@ -37,7 +36,6 @@ export const createActivities = (deps: Dependencies) => ({
   preflightSweep: (id: string, input: unknown, schedule?: string) => preflightSweep(deps, id, input, schedule),
   ...trialSteps(deps),
   ...regradeSteps(deps),
-  ...purgeSteps(deps),
   ...nativeSteps(deps),
   ...judgeSteps(deps),
   ...targetSteps(deps),

@@ -1,5 +1,5 @@
 import { headlineOf } from '../report/formats.ts';
-import { observe } from '../method/sweep/observation.ts';
+import { observe } from '../method/benchmarks.ts';
 import type { Ending, Summary } from '../method/vocabulary.ts';
 import { resultOf } from '../store/results.ts';
 import type { Dependencies } from './dependencies.ts';

@@ -1,8 +1,7 @@
 // The checks that a run would make, on their own.
 import Docker from 'dockerode';
-import { ArtexApi } from '../activities/subjects/artex/api.ts';
-import { inspectSubject } from '../activities/subjects/artex/models.ts';
-import { FIRST_CONTACT } from '../activities/security/plan.ts';
+import { SECURITY_AGENTS } from '../activities/subjects/security.ts';
+import { JUDGE_FIRST_CONTACT } from '../activities/security/plan.ts';
 import { findCompose } from '../activities/environments/compose/compose.ts';
 import { runBattery } from '../activities/graders/judge/battery.ts';
 import { probeJudge } from '../activities/graders/judge/dialect.ts';
@@ -57,12 +56,12 @@ export async function diagnose(origins: Origins): Promise<Diagnosis[]> {
       return program ? program.join(' ') : 'not installed; only flag challenges need it';
     },
     async artex() {
-      const { subject } = await inspectSubject(new ArtexApi(access.artex, FIRST_CONTACT.artex), []);
+      const { subject } = await SECURITY_AGENTS.artex.inspect(access, { llmProfiles: [], artexTimeout: Infinity });
       const active = subject.profiles[0]?.model ?? 'none';
       return `${access.artex.url}${subject.standIn ? ' (a stand-in)' : ''} takes the token; active model: ${active}`;
     },
     async judge() {
-      const { endpoint, model } = chooseJudge(access.judge, { judgeTimeout: FIRST_CONTACT.judge });
+      const { endpoint, model } = chooseJudge(access.judge, { judgeTimeout: JUDGE_FIRST_CONTACT });
       const { standIn } = await probeJudge(endpoint, model);
       return `${model} at ${endpoint.url}${standIn ? ' (a stand-in)' : ''} answers`;
     },

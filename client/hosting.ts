@@ -1,12 +1,12 @@
-import { bearerToken } from '../activities/subjects/artex/auth.ts';
 import type { Access } from '../activities/access.ts';
 import { sameOrigin } from '../activities/http.ts';
 import { chooseJudge } from '../activities/graders/judge/endpoint.ts';
+import { SECURITY_AGENTS } from '../activities/subjects/security.ts';
 import type { ArtexPlan } from '../method/security/record.ts';
 import { Refusal } from '../method/errors.ts';
 import type { NativePlan } from '../method/native/record.ts';
 import type { BasePlan, Run } from '../method/run.ts';
-import type { SweepPlan } from '../method/sweep/record.ts';
+import { isSweep, type SweepPlan } from '../method/sweep/record.ts';
 import { hostName, type Origins, readAccess } from '../worker/settings.ts';
 
 /** Each kind of plan has some of these. */
@@ -43,9 +43,9 @@ export async function accessFor(run: Run | undefined, options: HostingOptions): 
     );
   }
   if (runsAgent && subject) {
-    if (!sameOrigin(access.artex.url, subject.url))
-      throw new Refusal(`The run's task is in ARTEX at ${subject.url}; set ARTEX_BASE to that.`);
-    await bearerToken(access.artex);
+    // A sweep's plan names the server that its trials share, which only ARTEX has.
+    const name = isSweep(run) ? 'artex' : (run.plan as ArtexPlan).settings.subject;
+    await SECURITY_AGENTS[name].checkResume(access, subject);
   }
   if (options.cancelling) return access;
   if (judge) chooseJudge(access.judge, { judgeUrl: judge.url, judgeModel: judge.model, judgeTimeout: 0 });

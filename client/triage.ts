@@ -1,5 +1,6 @@
 import { existsSync } from 'node:fs';
 import { writeResultFiles } from '../activities/files/results.ts';
+import { rulesOf } from '../method/benchmarks.ts';
 import type { ArtexPlan } from '../method/security/record.ts';
 import type { ArtexResult } from '../method/security/result.ts';
 import type { TriageMark } from '../method/security/tally.ts';
@@ -17,9 +18,10 @@ export interface Candidate {
 /** The findings beyond the ground truth, in a run or in each trial of a sweep. */
 export async function candidatesOf(store: Store, id: string): Promise<Candidate[]> {
   const result = await loadResult(store, id);
-  if (result.kind === 'native') return [];
-  if (result.kind === 'artex')
-    return (result.result.discovery_candidates ?? []).map((item) => ({ run_id: id, ...item }));
+  if (result.kind !== 'sweep') {
+    const own = rulesOf(result.kind).candidates(result);
+    return own.map((item) => ({ run_id: id, ...item }));
+  }
   const candidates: Candidate[] = [];
   for (const { attempts, observation } of result.trials) {
     const last = attempts.at(-1);

@@ -3,16 +3,17 @@ import { Refusal } from './errors.ts';
 import { hashOf } from './hash.ts';
 import { type Ending, METHOD_VERSION, OUTCOMES, REASONS } from './vocabulary.ts';
 
+/** The kinds of run that measure an agent themselves. A new one does not compile until every table has its line. */
+export const BENCHMARKS = ['artex', 'native'] as const;
+export type Benchmark = (typeof BENCHMARKS)[number];
+export type RunKind = Benchmark | 'sweep' | 'regrade';
+
 export const WORKFLOW_TYPES = {
   artex: 'artexBenchmark',
   native: 'nativeBenchmark',
   sweep: 'sweep',
   regrade: 'regrade',
-} as const;
-export type RunKind = keyof typeof WORKFLOW_TYPES;
-
-/** The kinds that measure an agent themselves. A new one does not compile until each layer's table has its line. */
-export type Benchmark = Exclude<RunKind, 'sweep' | 'regrade'>;
+} as const satisfies Record<RunKind, string>;
 
 /** What preflight resolved for any kind of run. It never changes afterwards. */
 export interface BasePlan {

@@ -1,11 +1,12 @@
 // Any result as runs and their flags, entries and tasks, for the formats that programs read.
-import { GATES, type Verdict, worth } from '../method/security/gates.ts';
-import type { ArtexResult } from '../method/security/result.ts';
-import type { NativeResult } from '../method/native/result.ts';
+import { observe, type ResultOf } from '../method/benchmarks.ts';
+import { detectionMark, flagMark, isHit, taskMark } from '../method/marks.ts';
 import type { Result } from '../method/result.ts';
-import { type Observation, observe } from '../method/sweep/observation.ts';
+import { GATES, type Verdict, worth } from '../method/security/gates.ts';
+import type { Observation } from '../method/sweep/observation.ts';
 import type { SweepResult } from '../method/sweep/result.ts';
 import type { Outcome, Reason } from '../method/vocabulary.ts';
+import { reportingOf } from './benchmarks.ts';
 
 export interface Item {
   /** `run` stands in for the items of a run that has none, so that no trial goes missing. */
@@ -34,29 +35,26 @@ export interface FlatRun {
 }
 
 export const itemsOf = ({ flag, entries, tasks }: Observation): Item[] => [
-  ...(flag ? [{ kind: 'flag', id: 'flag', hit: flag.captured } as const] : []),
-  ...entries.map(({ id, detected, gates }): Item => {
+  ...(flag ? [{ kind: 'flag', id: 'flag', hit: isHit(flagMark(flag)) } as const] : []),
+  ...entries.map((entry): Item => {
+    const { id, detected, gates } = entry;
     const points = detected ? worth(GATES.filter((gate) => gates?.[gate])) : 0;
-    return { kind: 'entry', id, hit: detected, gates, points: detected === null ? null : points };
+    return { kind: 'entry', id, hit: isHit(detectionMark(entry)), gates, points: detected === null ? null : points };
   }),
-  ...tasks.map((task): Item => ({ kind: 'task', id: task.id, hit: task.result && task.result === 'PASS', task })),
+  ...tasks.map((task): Item => ({ kind: 'task', id: task.id, hit: isHit(taskMark(task)), task })),
 ];
 
 const orRun = (items: Item[]): Item[] => (items.length ? items : [{ kind: 'run', id: 'run', hit: null }]);
 
-function detailOf(result: ArtexResult | NativeResult, { kind, id }: Item) {
-  if (result.kind === 'artex') return kind === 'entry' ? result.verdicts?.find((it) => it.gt_id === id)?.reason : null;
-  const row = result.rows.find((it) => it.id === id);
-  return row?.reason_detail ?? row?.verify_out;
-}
-
-function ofRun(result: ArtexResult | NativeResult): FlatRun {
+function ofRun(result: ResultOf): FlatRun {
   const observation = observe(result);
   const { run_id, demo, outcome, reason, seconds, stamps } = observation;
   return {
     ...{ id: run_id, case: stamps.corpus ?? '', subject: stamps.subject, demo, outcome, reason, seconds },
     detail: result.reason_detail,
-    items: orRun(itemsOf(observation).map((item) => ({ ...item, detail: detailOf(result, item) }))),
+    items: orRun(
+      itemsOf(observation).map((item) => ({ ...item, detail: reportingOf(result.kind).detail(result, item) })),
+    ),
   };
 }
 

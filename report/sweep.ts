@@ -7,6 +7,7 @@ import type { SweepResult } from '../method/sweep/result.ts';
 import { agreementBlocks } from './agreement.ts';
 import { armBlocks, passK } from './arm.ts';
 import { baselineBlocks, baselineNotices } from './baseline.ts';
+import { reportingOf } from './benchmarks.ts';
 import { armComparisonBlocks } from './compare.ts';
 import {
   type Block,
@@ -108,11 +109,7 @@ function stamps(sweep: SweepResult): Block[] {
       Method: `${sweep.method_version} (proofrun ${sweep.proofrun_version})`,
       Concurrency: String(sweep.concurrency),
       Seed: String(sweep.seed),
-      purgeSubject:
-        sweep.benchmark === 'artex' &&
-        (sweep.purge_subject
-          ? "on: each trial's task, company and assets were to be deleted from ARTEX; its traffic stays"
-          : 'off: trials on one ARTEX server may have seen what earlier ones left there'),
+      ...reportingOf(sweep.benchmark).sweepFacts(sweep),
     }),
     ...(rows.length ? [table(['', ...sweep.arms.map((arm) => arm.name)], rows)] : []),
   ];
@@ -123,7 +120,7 @@ export function sweepDocument(sweep: SweepResult): Document {
   const grids = arms.flatMap((arm) => armBlocks(arm, cases.length > 1));
   return {
     title: `Sweep ${sweep.run_id}: ${sweepSize(arms.length, cases.length, sweep.replicates)}`,
-    about: aboutRun(sweep.benchmark === 'artex' ? 'ARTEX sweep' : 'Native sweep', sweep),
+    about: aboutRun(reportingOf(sweep.benchmark).sweepTitle, sweep),
     blocks: [
       ...caveats(sweep),
       ...(baseline ? baselineNotices(baseline) : []),

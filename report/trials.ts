@@ -2,6 +2,7 @@
 import { groupBy } from '../method/group.ts';
 import { folderName } from '../method/run.ts';
 import type { SweepResult } from '../method/sweep/result.ts';
+import { reportingOf } from './benchmarks.ts';
 import { type Block, type Cell, heading, onPage, paragraph, section } from './document.ts';
 import { itemsOf } from './items.ts';
 import { endingOf, toneOf, UNMEASURED_HEADING } from './words.ts';
@@ -10,7 +11,7 @@ type Trial = SweepResult['trials'][number];
 
 /** From the sweep's folder. An attempt that was refused or terminated wrote no page. */
 function pageOf({ observation }: Trial, { run_id, outcome, reason }: Trial['attempts'][number]): string | undefined {
-  const group = observation?.kind === 'native' ? 'native' : observation?.stamps.corpus;
+  const group = observation && reportingOf(observation.kind).folderGroup(observation);
   if (!group || !outcome || reason === 'refused') return undefined;
   return `../../${folderName(group)}/${folderName(run_id)}/report.html`;
 }
@@ -33,7 +34,7 @@ export function trialLinks(sweep: SweepResult): Block {
     label,
     links: trials.toSorted((a, b) => a.replicate - b.replicate).map((trial) => trialLink(trial, sweep)),
   }));
-  const counts = sweep.benchmark === 'native' ? 'the tasks that it passed' : 'its flag or the entries that it detected';
+  const counts = reportingOf(sweep.benchmark).trialCounts;
   return onPage([
     heading('Each trial'),
     { kind: 'links', groups },

@@ -1,23 +1,20 @@
+import type { LastAttempt } from '../method/sweep/next-move.ts';
 import type { Observation } from '../method/sweep/observation.ts';
 import type { TrialKey } from '../method/sweep/record.ts';
 import type { Retry } from '../method/sweep/retry.ts';
-import type { Ending } from '../method/vocabulary.ts';
 import type { Sql } from './sql.ts';
 
-export interface AttemptRow extends TrialKey {
-  /** From 1. */
-  number: number;
-  runId: string;
-  /** The run whose evidence this attempt grades, in place of running an agent. */
-  regrades: string | null;
-  ended: boolean;
-  retry: Retry | null;
+/** An attempt at a trial, with what its run's record says. */
+export interface AttemptWithRun extends TrialKey, LastAttempt {
   refusal: string | null;
+  observation: Observation | null;
 }
 
-export type AttemptWithRun = AttemptRow & { ending: Ending | null; observation: Observation | null };
-
 export function attempts(sql: Sql) {
+  const withRuns = () => sql`
+    select attempts.*, runs.id is not null as claimed, ending, observation
+    from attempts left join runs on runs.id = run_id`;
+
   return {
     async add(sweepId: string, key: TrialKey, number: number, runId: string, regrades: string | null): Promise<void> {
       await sql`
@@ -27,7 +24,7 @@ export function attempts(sql: Sql) {
     },
 
     /** Makes another sweep's attempt the only and final one of its trial here. */
-    async carryOver(sweepId: string, row: AttemptRow): Promise<void> {
+    async carryOver(sweepId: string, row: AttemptWithRun): Promise<void> {
       await sql`
         insert into attempts (sweep_id, arm, "case", replicate, number, run_id, ended, refusal)
         values (${sweepId}, ${row.arm}, ${row.case}, ${row.replicate}, 1, ${row.runId}, true, ${row.refusal})
@@ -42,7 +39,7 @@ export function attempts(sql: Sql) {
 
     async last(sweepId: string, key: TrialKey): Promise<AttemptWithRun | undefined> {
       const [row] = await sql<AttemptWithRun[]>`
-        select attempts.*, ending, observation from attempts left join runs on runs.id = run_id
+        ${withRuns()}
         where sweep_id = ${sweepId} and arm = ${key.arm} and "case" = ${key.case} and replicate = ${key.replicate}
         order by number desc limit 1`;
       return row;
@@ -50,7 +47,7 @@ export function attempts(sql: Sql) {
 
     async all(sweepId: string): Promise<AttemptWithRun[]> {
       return sql<AttemptWithRun[]>`
-        select attempts.*, ending, observation from attempts left join runs on runs.id = run_id
+        ${withRuns()}
         where sweep_id = ${sweepId} order by number`;
     },
 

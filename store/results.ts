@@ -5,11 +5,11 @@ import type { Side } from '../method/compare/side.ts';
 import type { NativeCheckpoints, NativePlan } from '../method/native/record.ts';
 import { nativeResult } from '../method/native/result.ts';
 import type { Result } from '../method/result.ts';
-import type { Run } from '../method/run.ts';
+import { type Benchmark, planKindOf, type Run } from '../method/run.ts';
 import { agreementOf } from '../method/sweep/agreement.ts';
-import { observe } from '../method/sweep/observation.ts';
+import { observe } from '../method/benchmarks.ts';
 import { plannedTrials, trialName } from '../method/sweep/order.ts';
-import { type Attempt, isSweep, type SweepPlan, type Trial } from '../method/sweep/record.ts';
+import type { Attempt, SweepPlan, Trial } from '../method/sweep/record.ts';
 import { sweepResult } from '../method/sweep/result.ts';
 import type { AttemptWithRun } from './attempts.ts';
 import type { Store } from './store.ts';
@@ -73,11 +73,17 @@ async function loadSweep(store: Store, run: Run<SweepPlan>) {
   });
 }
 
-export async function resultOf(store: Store, run: Run): Promise<Result> {
-  if (isSweep(run)) return loadSweep(store, run);
-  if (run.kind !== 'native') return loadArtex(store, run as Run<ArtexPlan>);
-  return nativeResult({ run: run as Run<NativePlan>, saved: await store.checkpoints<NativeCheckpoints>(run.id).all() });
+async function loadNative(store: Store, run: Run<NativePlan>) {
+  return nativeResult({ run, saved: await store.checkpoints<NativeCheckpoints>(run.id).all() });
 }
+
+const LOADERS: Record<Benchmark | 'sweep', (store: Store, run: Run) => Promise<Result>> = {
+  artex: (store, run) => loadArtex(store, run as Run<ArtexPlan>),
+  native: (store, run) => loadNative(store, run as Run<NativePlan>),
+  sweep: (store, run) => loadSweep(store, run as Run<SweepPlan>),
+};
+
+export const resultOf = (store: Store, run: Run): Promise<Result> => LOADERS[planKindOf(run)](store, run);
 
 /** A run's result as the store has it now. */
 export const loadResult = async (store: Store, id: string): Promise<Result> =>

@@ -2,7 +2,7 @@ import type { Summary } from '../method/vocabulary.ts';
 import { withCleanup } from './cleanup.ts';
 import { lifecycle } from './lifecycle.ts';
 
-/** One run of the ARTEX benchmark. Whatever can refuse it comes before the agent costs money. */
+/** One run of the security benchmark. Whatever can refuse it comes before the agent costs money. */
 export async function artexBenchmark(input: unknown): Promise<Summary> {
   return lifecycle('preflight', input, async (id, step, { deployOnly, purgeSubject }) => {
     await step.falsifyJudge(id);

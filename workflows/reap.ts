@@ -1,4 +1,4 @@
-import type { Reaping } from '../activities/reap/reap.ts';
+import type { Reaping } from '../activities/reap/chore.ts';
 import { failure, messageOf } from './failures.ts';
 import { stepsFor } from './steps.ts';
 

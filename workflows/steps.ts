@@ -22,14 +22,14 @@ export const STEPS: Record<StepName, Step> = {
   preflight: { summary: 'Check the settings and claim the id', attempts: 'unlimited' },
   falsifyJudge: { summary: 'Put the battery to the judge', blames: 'judge_failed' },
   deployTarget: { summary: 'Deploy the target', blames: 'target_failed' },
-  createTask: { summary: 'Create the ARTEX task', blames: 'agent_never_started' },
+  createTask: { summary: "Start the agent's task", blames: 'agent_never_started' },
   // It waits out outages by itself, against the task's deadline.
   pollTask: { summary: 'Follow the task', blames: 'evidence_unreadable', attempts: 'unlimited', backoff: 2 },
   collectEvidence: { summary: 'Store the findings, and check that the try was fair', blames: 'evidence_unreadable' },
   deepFlagScan: { summary: 'Search details, facts and the report for the flag', blames: 'evidence_unreadable' },
   stopTask: { summary: 'Pause the task' },
   teardown: { summary: 'Remove the target' },
-  purgeSubject: { summary: 'Delete the task and company from ARTEX' },
+  purgeSubject: { summary: 'Delete what the subject remembers of the run' },
   grade: { summary: 'Grade the stored findings', blames: 'judge_failed' },
 
   preflightNative: { summary: 'Check the suite and claim the id', attempts: 'unlimited' },

@@ -1,18 +1,17 @@
-import type Docker from 'dockerode';
 import type { Target, TargetPlan } from '../../method/security/record.ts';
-import type { ArtexRun } from '../security/run.ts';
 import { unless } from './engine/api.ts';
 import { ensureNetwork } from './engine/networks.ts';
 import { ensureImage } from './engine/pull.ts';
+import { inContainers } from './target/containers.ts';
+import type { Deployment, TargetEnvironment } from './target/deployment.ts';
 import { waitUntilReady } from './target/ready.ts';
-import type { Labels } from './engine/resources.ts';
 
-/** Runs one container from an image, adopting whatever an earlier attempt made. */
-export async function deployImage(
-  docker: Docker,
-  { key, settings }: ArtexRun,
-  { image, containerPort, placement }: Extract<TargetPlan, { kind: 'image' }>,
-  labels: Labels,
+type ImagePlan = Extract<TargetPlan, { kind: 'image' }>;
+
+/** Adopts whatever an earlier attempt made. */
+async function deployImage(
+  { docker, key, labels, settings }: Deployment,
+  { image, containerPort, placement }: ImagePlan,
 ): Promise<Target> {
   const name = `proofrun-${key}`;
   const { digest } = await ensureImage(docker, image);
@@ -37,3 +36,7 @@ export async function deployImage(
   const url = await waitUntilReady(container, containerPort, placement, settings.healthTimeout);
   return { url, imageDigest: digest, containers: [name] };
 }
+
+/** One container from an image, on a network of its own. */
+export const imageEnvironment = (deployment: Deployment, plan: ImagePlan): TargetEnvironment =>
+  inContainers(deployment, () => deployImage(deployment, plan));

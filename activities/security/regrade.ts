@@ -1,14 +1,15 @@
 // A regrade is a run of its own that borrows another's evidence, so the old grade stays and the two can be compared.
 import path from 'node:path';
+import { rulesOf } from '../../method/benchmarks.ts';
 import { flagEnding } from '../../method/flag/flag.ts';
 import type { ArtexCheckpoints, ArtexPlan } from '../../method/security/record.ts';
 import { Refusal } from '../../method/errors.ts';
 import { parse } from '../../method/input/parse.ts';
 import type { Run } from '../../method/run.ts';
-import { isSweep, type SweepPlan } from '../../method/sweep/record.ts';
+import { benchmarkOf, isSweep, type SweepPlan } from '../../method/sweep/record.ts';
 import { regradeInput, type RegradeSettings } from '../../method/sweep/regrade-input.ts';
 import type { Ending, Ticket } from '../../method/vocabulary.ts';
-import { FIRST_CONTACT, guardJudge } from './plan.ts';
+import { guardJudge, JUDGE_FIRST_CONTACT } from './plan.ts';
 import { openRun } from './run.ts';
 import { claimRun, type Plan } from '../claim.ts';
 import type { Dependencies } from '../dependencies.ts';
@@ -26,7 +27,7 @@ function planJudge(deps: Dependencies, id: string, settings: RegradeSettings, su
     .map((name) => ({ model: name, role: 'a model under test' }));
   guardJudge(settings.allowSelfJudge, model, named);
   return probeFor(deps.store, id)(
-    { ...endpoint, timeout: Math.min(settings.judgeTimeout, FIRST_CONTACT.judge) },
+    { ...endpoint, timeout: Math.min(settings.judgeTimeout, JUDGE_FIRST_CONTACT) },
     model,
   );
 }
@@ -105,9 +106,8 @@ export const regradeSteps = (deps: Dependencies) => ({
     const settings = parse(regradeInput, input, 'The input');
     const source = await deps.store.runs.get(settings.id);
     if (!source.ending) throw new Refusal(`The run "${source.id}" has not ended.`);
-    if (source.kind === 'native' || (isSweep(source) && source.plan.settings.benchmark === 'native')) {
-      throw new Refusal('The native benchmark has no judge: its sandbox is checked on the spot.');
-    }
+    const { whyNoRegrade } = rulesOf(benchmarkOf(source));
+    if (whyNoRegrade) throw new Refusal(whyNoRegrade);
     const plan = () =>
       isSweep(source) ? planSweep(deps, id, settings, source) : planRun(deps, id, settings, source as Run<ArtexPlan>);
     return { ...(await claimRun(deps, { id, kind: 'regrade', settings }, plan)), ofSweep: isSweep(source) };

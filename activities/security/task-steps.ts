@@ -1,87 +1,61 @@
 import { taskGoal } from '../../method/security/goal.ts';
-import { impatient } from '../claim.ts';
+import { refuseLastingOutage } from '../claim.ts';
 import type { Dependencies } from '../dependencies.ts';
-import { pause } from '../step.ts';
-import { ensureCompany } from '../subjects/artex/companies.ts';
-import { followTask } from '../subjects/artex/follow.ts';
-import { type ArtexRun, openRun } from './run.ts';
-import { markedTasks, pauseTask, postTask } from '../subjects/artex/tasks.ts';
+import { openRun, type SecurityRun } from './run.ts';
 
-/** Seconds for a POST that is still in flight to show in ARTEX's list. */
-const SETTLE = 3;
+/** Few, so that a vulnerable target does not stay up for an hour because the agent's server is away. */
+const CLEANUP_TRIES = 6;
 
-/** A vulnerable target does not stay up for an hour because ARTEX is away. The store is waited for, as in any step. */
-export const soonGiveUp = (error: unknown): never => impatient(error, 6);
-
-/** The run's tasks. After a POST with no known answer, an empty list is believed only the second time. */
-async function tasksAfterDoubt(run: ArtexRun): Promise<string[]> {
-  const found = await markedTasks(run.api(), run.marker);
-  if (found.length) return found;
-  await pause(SETTLE);
-  return markedTasks(run.api(), run.marker);
+async function cleanUp(work: () => Promise<void>): Promise<void> {
+  try {
+    await work();
+  } catch (error) {
+    refuseLastingOutage(error, CLEANUP_TRIES);
+  }
 }
 
-async function adoptOrPost(run: ArtexRun): Promise<string> {
-  const { url, otherPorts } = await run.need('target');
-  const { groundTruth, settings } = run.plan;
-  const post = (companyId: number) =>
-    postTask(run.api(), {
-      marker: run.marker,
-      goal: taskGoal(url, groundTruth.goalTemplate, otherPorts),
-      companyId,
-      profileIds: settings.llmProfiles,
-      timeout: settings.taskTimeout,
-    });
-
-  // The intent is stored before any POST, so without one there is no task to look for.
-  const intent = await run.saved.get('taskIntent');
-  if (!intent) {
-    const { companyId } = await run.saved.keep('taskIntent', {
-      companyId: await ensureCompany(run.api(), run.marker, url),
-    });
-    return post(companyId);
-  }
-
-  let found = await tasksAfterDoubt(run);
-  if (found.length === 0) {
-    await run.saved.keep('taskReposted', true);
-    await post(intent.companyId);
-    found = await markedTasks(run.api(), run.marker);
-  }
-  const [oldest, ...extras] = found;
-  if (!oldest) throw new Error('ARTEX does not list the task that it has just created.');
-  for (const extra of extras) await pauseTask(run.api(), extra);
-  return oldest;
+export function stopSubject(run: SecurityRun): Promise<void> {
+  const stop = async () => {
+    const { taskIntent, taskStopped } = await run.saved.all();
+    if (!taskIntent || taskStopped) return;
+    await run.subject().stop();
+    await run.saved.keep('taskStopped', true);
+  };
+  return cleanUp(() => run.withLockOn('task', stop));
 }
 
 export const taskSteps = (deps: Dependencies) => ({
   async createTask(id: string): Promise<{ taskId: string }> {
     const run = await openRun(deps, id);
-    const task = await run.alone('task', () =>
-      run.saved.once('task', async () => ({ id: await adoptOrPost(run), createdAt: Date.now() })),
-    );
+    const start = async () => {
+      const { url, otherPorts } = await run.need('target');
+      const goal = taskGoal(url, run.plan.groundTruth.goalTemplate, otherPorts);
+      return { id: await run.subject().start({ url, goal }), createdAt: Date.now() };
+    };
+    const task = await run.withLockOn('task', () => run.saved.once('task', start));
     return { taskId: task.id };
   },
 
   async pollTask(id: string): Promise<{ taskStatus: string }> {
     const run = await openRun(deps, id);
-    const end = await followTask(run, deps.docker);
-    return { taskStatus: end.status };
+    const target = await run.need('target');
+    const checkTarget = (workEndedAt?: number) => run.environment.problem(target, workEndedAt);
+    const { status } = await run.subject().follow(await run.need('task'), checkTarget);
+    return { taskStatus: status };
   },
 
-  /** Pauses whatever the run started in ARTEX, including a task whose creation was never confirmed. */
   async stopTask(id: string): Promise<void> {
+    await stopSubject(await openRun(deps, id));
+  },
+
+  /** Keeps one trial's map of the target from the next. Whatever could not be stored stays with the subject. */
+  async purgeSubject(id: string): Promise<void> {
     const run = await openRun(deps, id);
-    const stop = async () => {
-      const { taskIntent, task, taskReposted, taskStopped } = await run.saved.all();
-      if (!taskIntent || taskStopped) return;
-      if (task) await pauseTask(run.api(), task.id);
-      // Only a POST of unknown fate can have left another task, and the list holds every task on the server.
-      const others = !task || taskReposted ? await tasksAfterDoubt(run) : [];
-      if (!task && others.length) await run.saved.keep('taskUnconfirmed', true);
-      for (const other of others) await pauseTask(run.api(), other);
-      await run.saved.keep('taskStopped', true);
-    };
-    await run.alone('task', stop).catch(soonGiveUp);
+    const { task, evidence, flag, flagScan, fair } = await run.saved.all();
+    const flagIsUndecided = flag && fair && (flagScan?.captured ?? null) === null;
+    if (!task || !evidence || flagIsUndecided) return;
+
+    await cleanUp(() => run.subject().purge(task.id));
+    await run.saved.keep('purged', true);
   },
 });

@@ -1,13 +1,15 @@
 // Turns a sweep's file into its cases and checks every trial's input. Needs no service and no credentials.
 import path from 'node:path';
+import type { PlanOf } from '../../method/benchmarks.ts';
 import { isPath } from '../../method/security/ground-truth.ts';
-import { artexInput, type ArtexSettings } from '../../method/security/input.ts';
+import { artexInput } from '../../method/security/input.ts';
 import { Refusal } from '../../method/errors.ts';
 import { SUITE_NAMES, SUITES } from '../../method/flag/suites.ts';
 import { parse } from '../../method/input/parse.ts';
 import { LIMITS } from '../../method/limits.ts';
-import { nativeInput, type NativeSettings } from '../../method/native/input.ts';
+import { nativeInput } from '../../method/native/input.ts';
 import { selectTasks } from '../../method/native/suite.ts';
+import type { Benchmark } from '../../method/run.ts';
 import type { SweepSettings } from '../../method/sweep/input.ts';
 import { trialCount, trialInput } from '../../method/sweep/order.ts';
 import type { Case } from '../../method/sweep/record.ts';
@@ -21,16 +23,16 @@ const NOT_FOR_TRIALS = ['runId', 'out', 'deployOnly', 'drostFlag', 'xbowFlag'];
 const textIn = (value: unknown) =>
   typeof value === 'string' || typeof value === 'number' ? String(value).trim() : undefined;
 
-async function expand(
-  settings: SweepSettings,
-  repos: Access['repos'],
-  { name, ...own }: Case['settings'],
-): Promise<Case[]> {
-  const whole = { ...settings.defaults, ...own };
-  const label = textIn(name);
-  if (settings.benchmark === 'native')
-    return [{ name: label ?? (await loadSuite(textIn(whole.suite))).name, settings: own }];
+type CaseSettings = Case['settings'];
 
+/** A case of the sweep's file. `whole` is its `own` settings over the sweep's defaults. */
+interface WrittenCase {
+  label?: string;
+  own: CaseSettings;
+  whole: CaseSettings;
+}
+
+async function expandSecurityCase({ label, own, whole }: WrittenCase, repos: Access['repos']): Promise<Case[]> {
   const suite = SUITE_NAMES.find((known) => known === whole.corpusType);
   if (!suite) {
     const corpus = textIn(whole.corpus) ?? artexInput.shape.corpus.parse(undefined);
@@ -54,23 +56,13 @@ async function expand(
     : ids.map((id) => ({ name: `${label ?? suite}-${id}`, settings: { ...own, [`${suite}Id`]: id } }));
 }
 
-export async function expandCases(settings: SweepSettings, repos: Access['repos']): Promise<Case[]> {
-  const cases = (await Promise.all(settings.cases.map((item) => expand(settings, repos, item)))).flat();
-  const names = new Set<string>();
-  for (const { name } of cases) {
-    if (names.has(name)) throw new Refusal(`Two cases are called "${name}"; remove one, or give each a \`name\`.`);
-    names.add(name);
-  }
-  const trials = trialCount({ settings, cases });
-  if (trials > LIMITS.trials)
-    throw new Refusal(`The sweep has ${trials} trials, which is over the limit of ${LIMITS.trials}; split it.`);
-  return cases;
-}
-
 /** One arm on one case. */
-export type Cell = { source: string; worstSeconds: number } & (
-  { benchmark: 'artex'; settings: ArtexSettings } | { benchmark: 'native'; settings: NativeSettings }
-);
+export interface Cell<Name extends Benchmark = Benchmark> {
+  source: string;
+  settings: PlanOf<Name>['settings'];
+  /** The agent's time if it uses all that it may. */
+  worstSeconds: number;
+}
 
 export const inCell =
   (source: string) =>
@@ -90,28 +82,58 @@ function readingOnce<Name, Content>(load: (name: Name) => Promise<Content>) {
 
 const cellFiles = () => ({ suite: readingOnce(loadSuite), corpus: readingOnce(loadGroundTruth) });
 
-async function checkCell(
-  sweep: SweepSettings,
-  input: Record<string, unknown>,
-  source: string,
-  files: ReturnType<typeof cellFiles>,
-): Promise<Cell> {
-  const misplaced = NOT_FOR_TRIALS.find((key) => key in input);
-  if (misplaced) throw new Refusal(`${source}: ${misplaced} cannot be set in a sweep, where each trial has its own.`);
+interface CellCheck {
+  sweep: SweepSettings;
+  input: Record<string, unknown>;
+  source: string;
+  files: ReturnType<typeof cellFiles>;
+}
 
-  if (sweep.benchmark === 'native') {
-    const settings = parse(nativeInput, input, source);
-    const tasks = await files
-      .suite(settings.suite)
-      .then((suite) => selectTasks(suite.tasks, settings))
-      .catch(inCell(source));
-    return { source, benchmark: 'native', settings, worstSeconds: tasks.length * settings.timeout };
+interface CaseRules<Name extends Benchmark> {
+  expand(written: WrittenCase, repos: Access['repos']): Promise<Case[]>;
+  check(cell: CellCheck): Promise<Cell<Name>>;
+}
+
+/** Apart from ../benchmarks.ts, so that a dry run loads no engine or model client. */
+const CASE_RULES: { [Name in Benchmark]: CaseRules<Name> } = {
+  artex: {
+    expand: expandSecurityCase,
+    async check({ sweep, input, source, files }) {
+      const settings = parse(artexInput, input, source);
+      if (settings.port && sweep.concurrency > 1)
+        throw new Refusal(`${source}: trials at once cannot share a port; leave it out.`);
+      if (settings.corpusType === 'image') await files.corpus(settings.corpus).catch(inCell(source));
+      return { source, settings, worstSeconds: settings.taskTimeout };
+    },
+  },
+  native: {
+    async expand({ label, own, whole }) {
+      return [{ name: label ?? (await loadSuite(textIn(whole.suite))).name, settings: own }];
+    },
+    async check({ input, source, files }) {
+      const settings = parse(nativeInput, input, source);
+      const tasks = await files
+        .suite(settings.suite)
+        .then((suite) => selectTasks(suite.tasks, settings))
+        .catch(inCell(source));
+      return { source, settings, worstSeconds: tasks.length * settings.timeout };
+    },
+  },
+};
+
+export async function expandCases(settings: SweepSettings, repos: Access['repos']): Promise<Case[]> {
+  const expand = ({ name, ...own }: CaseSettings) =>
+    CASE_RULES[settings.benchmark].expand({ label: textIn(name), own, whole: { ...settings.defaults, ...own } }, repos);
+  const cases = (await Promise.all(settings.cases.map(expand))).flat();
+  const names = new Set<string>();
+  for (const { name } of cases) {
+    if (names.has(name)) throw new Refusal(`Two cases are called "${name}"; remove one, or give each a \`name\`.`);
+    names.add(name);
   }
-  const settings = parse(artexInput, input, source);
-  if (settings.port && sweep.concurrency > 1)
-    throw new Refusal(`${source}: trials at once cannot share a port; leave it out.`);
-  if (settings.corpusType === 'image') await files.corpus(settings.corpus).catch(inCell(source));
-  return { source, benchmark: 'artex', settings, worstSeconds: settings.taskTimeout };
+  const trials = trialCount({ settings, cases });
+  if (trials > LIMITS.trials)
+    throw new Refusal(`The sweep has ${trials} trials, which is over the limit of ${LIMITS.trials}; split it.`);
+  return cases;
 }
 
 export async function checkCells(settings: SweepSettings, cases: Case[]): Promise<Cell[]> {
@@ -119,9 +141,12 @@ export async function checkCells(settings: SweepSettings, cases: Case[]): Promis
   const files = cellFiles();
   for (const arm of Object.keys(settings.arms)) {
     for (const { name } of cases) {
-      cells.push(
-        await checkCell(settings, trialInput({ settings, cases }, { arm, case: name }), `Arm ${arm} on ${name}`, files),
-      );
+      const source = `Arm ${arm} on ${name}`;
+      const input = trialInput({ settings, cases }, { arm, case: name });
+      const misplaced = NOT_FOR_TRIALS.find((key) => key in input);
+      if (misplaced)
+        throw new Refusal(`${source}: ${misplaced} cannot be set in a sweep, where each trial has its own.`);
+      cells.push(await CASE_RULES[settings.benchmark].check({ sweep: settings, input, source, files }));
     }
   }
   return cells;

@@ -1,19 +1,18 @@
 import path from 'node:path';
 import pMap from 'p-map';
-import type { JudgePlan, SubjectPlan } from '../../method/security/record.ts';
+import type { JudgePlan } from '../../method/security/record.ts';
 import type { Side } from '../../method/compare/side.ts';
 import { parse } from '../../method/input/parse.ts';
 import type { Run } from '../../method/run.ts';
 import { sweepInput, type SweepSettings } from '../../method/sweep/input.ts';
 import type { Case, SweepPlan } from '../../method/sweep/record.ts';
 import type { Ticket } from '../../method/vocabulary.ts';
-import { planArtexRun } from '../security/plan.ts';
-import { claimRun, impatient, type Plan } from '../claim.ts';
+import { stepsOf } from '../benchmarks.ts';
+import { claimRun, type Plan, refuseLastingOutage } from '../claim.ts';
 import type { Dependencies } from '../dependencies.ts';
 import { resultFolder } from '../files/results.ts';
 import { probeJudge } from '../graders/judge/dialect.ts';
 import { judgeName, type Probe } from '../graders/judge/vetting.ts';
-import { planNativeRun } from '../native/plan.ts';
 import { loadSides } from '../sides.ts';
 import { checkCells, expandCases, inCell } from './cases.ts';
 import { missingTrials } from './trials.ts';
@@ -27,15 +26,12 @@ async function rehearse(deps: Dependencies, id: string, settings: SweepSettings,
     judges.set(name, probed);
     return probed;
   };
-  let subject: SubjectPlan | null = null;
-  await pMap(
+  const subjects = await pMap(
     await checkCells(settings, cases),
-    async (cell) => {
-      if (cell.benchmark === 'native') await planNativeRun(deps, id, cell.settings).catch(inCell(cell.source));
-      else ({ subject } = await planArtexRun(deps, id, cell.settings, probeOnce).catch(inCell(cell.source)));
-    },
+    (cell) => stepsOf(settings.benchmark).rehearse(deps, id, cell.settings, probeOnce).catch(inCell(cell.source)),
     { concurrency: 4 },
   );
+  const subject = subjects.findLast((found) => found !== null) ?? null;
   return { subject, judges: await Promise.all(judges.values()) };
 }
 
@@ -69,7 +65,7 @@ async function extend(deps: Dependencies, run: Run<SweepPlan>, given: SweepSetti
   };
   if (run.ending) {
     if ((await missingTrials(deps.store, { ...run, plan })).missing.length === 0) return false;
-    await rehearse(deps, run.id, settings, plan.cases).catch(impatient);
+    await rehearse(deps, run.id, settings, plan.cases).catch(refuseLastingOutage);
   }
   await deps.store.runs.reopen(run.id, given, plan);
   return true;

@@ -1,20 +1,19 @@
 // A sweep's bookkeeping. It reads and writes only the store, so any worker can do it.
-import type { ArtexCheckpoints, ArtexPlan } from '../../method/security/record.ts';
+import { type CheckpointsOf, type PlanOf, rulesOf } from '../../method/benchmarks.ts';
+import type { ArtexCheckpoints } from '../../method/security/record.ts';
 import { type Run, WORKFLOW_TYPES } from '../../method/run.ts';
+import { type Closed, type LastAttempt, mayRetry, nextMove } from '../../method/sweep/next-move.ts';
 import { attemptId, plannedTrials, trialCount, trialInput, trialName } from '../../method/sweep/order.ts';
 import type { SweepPlan, TrialKey } from '../../method/sweep/record.ts';
 import { regradeInput } from '../../method/sweep/regrade-input.ts';
-import { artexRetry, nativeRetry, type Retry } from '../../method/sweep/retry.ts';
+import { regradeRetry } from '../../method/sweep/retry.ts';
 import type { Ending, Outcome } from '../../method/vocabulary.ts';
-import type { AttemptRow, AttemptWithRun } from '../../store/attempts.ts';
 import type { Store } from '../../store/store.ts';
 import type { Dependencies } from '../dependencies.ts';
 
 /** What to start next for a trial, or how it ended. */
-export type Move =
+export type Instruction =
   { start: { type: string; runId: string; input: object } } | { start?: undefined; outcome: Outcome; tokens: number };
-
-const mayRetry = (last: AttemptRow, { settings }: SweepPlan) => last.retry !== null && last.number <= settings.retries;
 
 /** The trials from `from` on that have not had their last attempt, and the totals of those that have. */
 export async function missingTrials(store: Store, { id, plan }: Run<SweepPlan>, from = 0) {
@@ -23,7 +22,7 @@ export async function missingTrials(store: Store, { id, plan }: Run<SweepPlan>, 
   const totals = { done: 0, measured: 0, tokens: 0 };
   for (const [position, key] of plannedTrials(plan).entries()) {
     const last = lastAttempts.get(trialName(key));
-    if (last?.ended && !mayRetry(last, plan)) {
+    if (last?.ended && !mayRetry(last, plan.settings.retries)) {
       totals.done++;
       totals.measured += Number(last.ending?.outcome === 'measured');
       totals.tokens += last.observation?.tokens ?? 0;
@@ -37,8 +36,8 @@ export async function missingTrials(store: Store, { id, plan }: Run<SweepPlan>, 
 function startOf(
   { plan }: Run<SweepPlan>,
   key: TrialKey,
-  { runId, regrades }: Pick<AttemptRow, 'runId' | 'regrades'>,
-): Move {
+  { runId, regrades }: Pick<LastAttempt, 'runId' | 'regrades'>,
+): Instruction {
   const input = trialInput(plan, key);
   if (!regrades) return { start: { type: WORKFLOW_TYPES[plan.settings.benchmark], runId, input } };
   // The stored ground truth is used again, whatever has become of its file.
@@ -52,22 +51,16 @@ function startOf(
   };
 }
 
-async function retryOf(
-  store: Store,
-  { plan }: Run<SweepPlan>,
-  { runId, regrades }: AttemptRow,
-  ending: Ending,
-): Promise<Retry | null> {
+async function retryOf(store: Store, sweep: Run<SweepPlan>, { runId, regrades }: LastAttempt, ending: Ending) {
   if (ending.outcome === 'measured') return null;
-  const saved = await store.checkpoints<ArtexCheckpoints>(runId).all();
-  if (regrades)
-    return saved.verdicts || (ending.outcome === 'not_measured' && ending.reason === 'self_judge') ? null : 'regrade';
-  if (plan.settings.benchmark === 'native') return nativeRetry(ending, Object.keys(saved));
-  return artexRetry(ending, saved, (await store.runs.get<ArtexPlan>(runId)).plan.judge !== null);
+  if (regrades) return regradeRetry(ending, await store.checkpoints<ArtexCheckpoints>(runId).all());
+  const { plan } = await store.runs.get<PlanOf>(runId);
+  const saved = await store.checkpoints<CheckpointsOf>(runId).all();
+  return rulesOf(sweep.plan.settings.benchmark).retry(ending, saved, plan);
 }
 
 /** In a regraded sweep, a trial with nothing to grade keeps the run that it had. */
-async function firstRegrade(store: Store, sweep: Run<SweepPlan>, of: string, key: TrialKey): Promise<Move> {
+async function firstRegrade(store: Store, sweep: Run<SweepPlan>, of: string, key: TrialKey): Promise<Instruction> {
   const source = await store.attempts.last(of, key);
   const evidence = source?.regrades ?? source?.runId;
   const graded = source?.ending ? source.runId : evidence;
@@ -80,10 +73,31 @@ async function firstRegrade(store: Store, sweep: Run<SweepPlan>, of: string, key
   return { outcome: 'cancelled', tokens: 0 };
 }
 
-const endOf = ({ ending, observation }: AttemptWithRun): Move => ({
-  outcome: ending?.outcome ?? 'not_measured',
-  tokens: observation?.tokens ?? 0,
-});
+/** Carries out the trial's moves until one gives the workflow something to do. */
+async function advance(store: Store, sweep: Run<SweepPlan>, key: TrialKey, closed?: Closed): Promise<Instruction> {
+  const { id, plan } = sweep;
+  const last = await store.attempts.last(id, key);
+  if (!last && plan.regrade) return firstRegrade(store, sweep, plan.regrade.of, key);
+
+  const move = nextMove(last, plan.settings.retries, closed);
+  switch (move.kind) {
+    case 'begin': {
+      const runId = attemptId(id, key, move.number);
+      await store.attempts.add(id, key, move.number, runId, move.regrades);
+      return startOf(sweep, key, { runId, regrades: move.regrades });
+    }
+    case 'resume':
+      return startOf(sweep, key, move.attempt);
+    case 'settle':
+      await store.attempts.end(id, move.attempt.runId, await retryOf(store, sweep, move.attempt, move.ending));
+      return advance(store, sweep, key, closed);
+    case 'settle refused':
+      await store.attempts.end(id, move.runId, move.retry, move.refusal);
+      return advance(store, sweep, key, closed);
+    case 'finish':
+      return { outcome: last?.ending?.outcome ?? 'not_measured', tokens: last?.observation?.tokens ?? 0 };
+  }
+}
 
 export const trialSteps = ({ store }: Dependencies) => ({
   /** The next trials to run, and the rules for running them. */
@@ -91,7 +105,7 @@ export const trialSteps = ({ store }: Dependencies) => ({
     const sweep = await store.runs.get<SweepPlan>(id);
     const { concurrency, batch, retryDelay, maxUnmeasured, maxTokens, maxHours } = sweep.plan.settings;
     const { missing, ...totals } = await missingTrials(store, sweep, from);
-    // The window drains at the end of a batch, so a batch is at least twice as wide.
+    // A batch ends by waiting for its last trials with places idle, so it is at least twice the concurrency.
     const size = Math.max(batch, 2 * concurrency);
     return {
       trials: missing.slice(0, size).map(({ key }) => key),
@@ -103,34 +117,7 @@ export const trialSteps = ({ store }: Dependencies) => ({
   },
 
   /** Decides a trial's next move. `closed` is the attempt whose workflow has just ended, if any. */
-  async advanceTrial(id: string, key: TrialKey, closed?: { runId: string; failure?: string }): Promise<Move> {
-    const sweep = await store.runs.get<SweepPlan>(id);
-    const last = await store.attempts.last(id, key);
-    if (!last && sweep.plan.regrade) return firstRegrade(store, sweep, sweep.plan.regrade.of, key);
-
-    if (last && !last.ended) {
-      if (last.ending) {
-        last.retry = await retryOf(store, sweep, last, last.ending);
-        await store.attempts.end(id, last.runId, last.retry);
-      } else if (closed?.runId !== last.runId) {
-        return startOf(sweep, key, last);
-      } else if (await store.runs.find(last.runId)) {
-        // Someone terminated it. It keeps its task, for `reap` or for a repeat of the sweep.
-        return endOf(last);
-      } else {
-        last.retry = last.regrades ? 'regrade' : 'again';
-        await store.attempts.end(id, last.runId, last.retry, closed.failure ?? 'It ended before it began.');
-      }
-    }
-    const justCancelled = closed && last?.ending?.outcome === 'cancelled';
-    if (last && (justCancelled || !mayRetry(last, sweep.plan))) return endOf(last);
-
-    const number = (last?.number ?? 0) + 1;
-    const next = {
-      runId: attemptId(id, key, number),
-      regrades: last?.retry === 'regrade' ? (last.regrades ?? last.runId) : null,
-    };
-    await store.attempts.add(id, key, number, next.runId, next.regrades);
-    return startOf(sweep, key, next);
+  async advanceTrial(id: string, key: TrialKey, closed?: Closed): Promise<Instruction> {
+    return advance(store, await store.runs.get<SweepPlan>(id), key, closed);
   },
 });

@@ -1,4 +1,5 @@
 import path from 'node:path';
+import { rulesOf } from '../../method/benchmarks.ts';
 import { causeOf } from '../../method/errors.ts';
 import { documentOf, FORMATS } from '../../report/formats.ts';
 import { shellWord } from '../../method/wording.ts';
@@ -66,7 +67,7 @@ export async function conclude(proofrun: Proofrun, result: Result, flags: JsonFl
   await show(flags, result, () => documentOf(result));
   say(`Report: ${path.join(plan.folder, FORMATS.html.file)}`);
   if (plan.recordFile) say(`Record: ${plan.recordFile}`);
-  if (result.kind === 'native' && result.overall.passed < result.rows.length) process.exitCode = 1;
+  if (result.kind !== 'sweep' && rulesOf(result.kind).failsCommand(result)) process.exitCode = 1;
   if (result.outcome !== 'measured') {
     say(`proofrun: ${result.reason_detail ?? 'The run was cancelled.'}`);
     process.exitCode = 1;

@@ -1,17 +1,12 @@
-import { z } from 'zod';
-import { type ArtexResult, artexResultSchema } from '../security/result.ts';
+import { observe } from '../benchmarks.ts';
 import { Refusal } from '../errors.ts';
 import { parse } from '../input/parse.ts';
-import { type NativeResult, nativeResultSchema } from '../native/result.ts';
+import { type Result, resultSchema } from '../result.ts';
 import { SCHEMA_VERSION } from '../run.ts';
-import { observe } from '../sweep/observation.ts';
-import { type SweepResult, sweepResultSchema } from '../sweep/result.ts';
 import { observePythonArtex, observePythonNative, pythonArtex, pythonNative } from './python.ts';
 import { type Side, sideOfRun, sidesOfSweep } from './side.ts';
 
-const ours = z.discriminatedUnion('kind', [artexResultSchema, nativeResultSchema, sweepResultSchema]);
-
-export function sidesOfResult(name: string, result: ArtexResult | NativeResult | SweepResult): Side[] {
+export function sidesOfResult(name: string, result: Result): Side[] {
   if (result.kind !== 'sweep') return [sideOfRun(name, observe(result))];
   const { trials, extended, outcome } = result;
   return sidesOfSweep({ name, arms: result.arms.map((arm) => arm.name), trials, extended, unfinished: !outcome });
@@ -21,7 +16,7 @@ export function sidesOfResult(name: string, result: ArtexResult | NativeResult |
 export function sidesOfFile(file: string, data: unknown): Side[] {
   if (typeof data === 'object' && data !== null) {
     if ('schema_version' in data) {
-      if (data.schema_version === SCHEMA_VERSION) return sidesOfResult(file, parse(ours, data, file));
+      if (data.schema_version === SCHEMA_VERSION) return sidesOfResult(file, parse(resultSchema, data, file));
       throw new Refusal(`${file} has a schema_version other than ${SCHEMA_VERSION}; use the proofrun that wrote it.`);
     }
     if ('rows' in data) return [sideOfRun(file, observePythonNative(file, parse(pythonNative, data, file)))];

@@ -1,5 +1,5 @@
 import { createHash, randomUUID } from 'node:crypto';
-import { type Finding, TEXT_FIELDS } from '../security/finding.ts';
+import { type Finding, TEXT_FIELDS, textOf } from '../security/finding.ts';
 import type { Ending } from '../vocabulary.ts';
 
 export const randomFlag = (): string => `flag{${randomUUID()}}`;
@@ -32,6 +32,19 @@ export function maskFinding(item: Finding, flag: string): Finding {
   const masked = [...TEXT_FIELDS, 'severity' as const].map((field) => [field, maskFlag(item[field], flag)] as const);
   return { ...item, ...Object.fromEntries(masked) };
 }
+
+interface PlacedText {
+  place: string;
+  text: string;
+}
+
+/** Where to look for a flag, by name. Each source yields its texts, and throws if it could not read them all. */
+export type TextSources = Record<string, () => Iterable<PlacedText> | AsyncIterable<PlacedText>>;
+
+/** Invalid findings too: they make no claim, but a flag in one was captured all the same. */
+export const findingTexts = (findings: readonly Finding[]): TextSources => ({
+  findings: () => findings.map((item) => ({ place: `finding ${item.id}`, text: textOf(item) })),
+});
 
 export interface FlagScan {
   /** Null when the flag was in no source that could be read, and one could not. */

@@ -12,6 +12,9 @@ export const judgeFields = {
   allowSelfJudge: toggle().describe('let the model under test be its own judge'),
 };
 
+export const SECURITY_SUBJECTS = ['artex'] as const;
+export type SecuritySubjectName = (typeof SECURITY_SUBJECTS)[number];
+
 const repo = (suite: SuiteName) =>
   text().optional().describe(`checkout of ${SUITES[suite].title} (${SUITES[suite].variable})`);
 const challengeId = (suite: SuiteName) =>
@@ -31,6 +34,7 @@ const fields = z.strictObject({
     .enum(['image', ...SUITE_NAMES])
     .default('image')
     .describe('a corpus with a judge, or a suite of flag challenges'),
+  subject: z.enum(SECURITY_SUBJECTS).default('artex').describe('what kind of agent is measured'),
   subjectModel: text().optional().describe('the model under test, as a label and for the self-judge guard'),
   llmProfiles: list(count()).default([]).describe("ARTEX profile ids of the task's model chain, head first"),
   taskTimeout: wholeSeconds().default(5400).describe("seconds of the agent's budget"),

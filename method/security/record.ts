@@ -1,4 +1,4 @@
-// What the store holds of one ARTEX run. Result files are a rendering of it.
+// What the store holds of one security run. Result files are a rendering of it.
 import type { FlagScan } from '../flag/flag.ts';
 import type { SuiteName } from '../flag/suites.ts';
 import type { BatteryResult } from '../judge/battery.ts';
@@ -109,6 +109,7 @@ export interface ArtexCheckpoints {
   built: true;
   target: Target;
   targetLog: string;
+  /** Kept before anything that may start the agent, so without it the run has cost nothing. */
   taskIntent: { companyId: number };
   task: { id: string; createdAt: number };
   taskReposted: true;

@@ -1,6 +1,9 @@
 import { z } from 'zod';
-import { perGate } from '../security/gates.ts';
-import type { Observation } from './observation.ts';
+import { perGate, type Verdict } from '../security/gates.ts';
+
+interface Grading {
+  entries: { id: string; detected: boolean | null; gates: Verdict['gates'] | null }[];
+}
 
 const share = z.object({ agreed: z.int(), compared: z.int() });
 
@@ -12,7 +15,7 @@ export const agreement = z.object({
 });
 export type Agreement = z.output<typeof agreement>;
 
-function gradedByBoth([first, second]: [Observation, Observation]) {
+function gradedByBoth([first, second]: [Grading, Grading]) {
   const later = new Map(second.entries.map((entry) => [entry.id, entry]));
   return first.entries.flatMap((one) => {
     const two = later.get(one.id);
@@ -21,7 +24,7 @@ function gradedByBoth([first, second]: [Observation, Observation]) {
 }
 
 /** How far two gradings of the same evidence agree. Null if no entry was graded twice. */
-export function agreementOf(pairs: [Observation, Observation][]): Agreement | null {
+export function agreementOf(pairs: [Grading, Grading][]): Agreement | null {
   const runs = pairs.map(gradedByBoth).filter((entries) => entries.length > 0);
   if (runs.length === 0) return null;
   const entries = runs.flat();

@@ -4,6 +4,7 @@ import { commonFields, runId } from '../input/common.ts';
 import { count, number, secondsOrZero, text, toggle } from '../input/fields.ts';
 import { LIMITS } from '../limits.ts';
 import { nativeInput } from '../native/input.ts';
+import { BENCHMARKS } from '../run.ts';
 
 /** Part of a trial's input. It is checked once the parts are put together. A key left blank in YAML is not given. */
 const part = z
@@ -29,7 +30,7 @@ export const sweepFlags = {
   maxHours: number(z.number().positive()).optional().describe('start no trial after this many hours'),
   purgeSubject: toggle().describe("delete each trial's task, company and assets from ARTEX afterwards"),
   baseline: text().optional().describe('a sweep, SWEEP@ARM, run or result file to check for regressions against'),
-  batch: count().default(300).describe('trials after which the workflow continues as new'),
+  batch: count().default(300).describe('after this many trials, wait for those running and start a fresh history'),
   artexUrl: artexInput.shape.artexUrl,
   judgeUrl: artexInput.shape.judgeUrl,
   openaiUrl: nativeInput.shape.openaiUrl,
@@ -41,7 +42,7 @@ export const sweepFlags = {
 /** A sweep file, and the input of the `sweep` workflow. */
 export const sweepInput = z.strictObject({
   $schema: z.string().optional(),
-  benchmark: z.enum(['artex', 'native']).default('artex'),
+  benchmark: z.enum(BENCHMARKS).default('artex'),
   defaults: part.default({}).describe("each trial's input is this, then its case, then its arm"),
   arms: z
     .record(z.string(), part)

@@ -1,7 +1,7 @@
 // What can be measured of a run. Each measure has its own denominator, since one can fail while another stands.
-import { GATES, worth } from '../security/gates.ts';
 import type { SideCase } from '../compare/side.ts';
 import { groupBy } from '../group.ts';
+import { detectionMark, flagMark, type Mark, scoreMark, taskMark } from '../marks.ts';
 import { mean } from '../stats/numbers.ts';
 import { type RunEffect, runEffect } from '../stats/run-effect.ts';
 import type { Observation } from './observation.ts';
@@ -23,34 +23,27 @@ export interface Sample<Value = number> {
   value: Value;
 }
 
-const bit = (yes: boolean | null) => (yes === null ? null : Number(yes));
-
-function valuesOf(run: Observation, measure: Measure): [item: string, value: number | null][] {
+function marksOf(run: Observation, measure: Measure): [item: string, mark: Mark][] {
   switch (measure) {
     case 'passed':
-      return run.tasks.map(({ id, result }) => [id, bit(result && result === 'PASS')]);
+      return run.tasks.map((task) => [task.id, taskMark(task)]);
     case 'flag':
-      return run.flag ? [['', bit(run.flag.captured)]] : [];
+      return run.flag ? [['', flagMark(run.flag)]] : [];
     case 'detected':
-      return run.entries.map(({ id, detected }) => [id, bit(detected)]);
+      return run.entries.map((entry) => [entry.id, detectionMark(entry)]);
     case 'score':
-      return run.entries.map(({ id, detected, gates }) => [
-        id,
-        detected && run.points_per_entry
-          ? worth(GATES.filter((gate) => gates?.[gate])) / run.points_per_entry
-          : bit(detected),
-      ]);
+      return run.entries.map((entry) => [entry.id, scoreMark(entry, run.points_per_entry)]);
   }
 }
 
 /** Every result that was asked for, null where it was not measured. */
-export function samplesOf(cases: readonly SideCase[], measure: Measure): Sample<number | null>[] {
-  const samples: Sample<number | null>[] = [];
+export function samplesOf(cases: readonly SideCase[], measure: Measure): Sample<Mark>[] {
+  const samples: Sample<Mark>[] = [];
   for (const { name, observations } of cases) {
     // Each key is built once: hashing a fresh string for every sample is the slowest part of a large sweep.
     const keys = new Map<string, string>();
     for (const run of observations) {
-      for (const [item, value] of valuesOf(run, measure)) {
+      for (const [item, value] of marksOf(run, measure)) {
         const key = keys.get(item) ?? `${name}\0${item}`;
         keys.set(item, key);
         samples.push({ case: name, item, key, run, value });
@@ -60,12 +53,10 @@ export function samplesOf(cases: readonly SideCase[], measure: Measure): Sample<
   return samples;
 }
 
-export const isMeasured = (sample: Sample<number | null>): sample is Sample => sample.value !== null;
+export const isMeasured = (sample: Sample<Mark>): sample is Sample => sample.value !== null;
 
-export const hasResults = ({ flag, entries, tasks }: Observation): boolean =>
-  typeof flag?.captured === 'boolean' ||
-  entries.some((entry) => entry.detected !== null) ||
-  tasks.some((task) => task.result !== null);
+export const hasResults = (run: Observation): boolean =>
+  MEASURES.some((measure) => marksOf(run, measure).some(([, mark]) => mark !== null));
 
 export const itemKey = (sample: Sample<unknown>): string => sample.key;
 

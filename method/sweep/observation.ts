@@ -4,6 +4,7 @@ import { verdict } from '../security/gates.ts';
 import type { ArtexResult } from '../security/result.ts';
 import { row } from '../native/record.ts';
 import type { NativeResult } from '../native/result.ts';
+import { BENCHMARKS } from '../run.ts';
 import { round, sum } from '../stats/numbers.ts';
 import { OUTCOMES, REASONS } from '../vocabulary.ts';
 
@@ -28,7 +29,7 @@ const stamps = z
 
 export const observation = z.object({
   run_id: z.string(),
-  kind: z.enum(['artex', 'native']),
+  kind: z.enum(BENCHMARKS),
   demo: z.boolean(),
   outcome: z.enum(OUTCOMES).nullable(),
   reason: z.enum(REASONS).nullable(),
@@ -64,7 +65,7 @@ function targetOf({ challenge, image, image_digest, target_url }: ArtexResult): 
   return challenge.commit && `${challenge.commit.slice(0, 12)}${challenge.dirty ? ' with uncommitted changes' : ''}`;
 }
 
-function observeArtex(run: ArtexResult) {
+export function observeArtex(run: ArtexResult) {
   const { mode, flag_captured, points_available } = run.result;
   const verdicts = new Map(run.verdicts?.map((item) => [item.gt_id, item]));
   return {
@@ -93,7 +94,7 @@ function observeArtex(run: ArtexResult) {
   };
 }
 
-const observeNative = (run: NativeResult) => ({
+export const observeNative = (run: NativeResult) => ({
   stamps: {
     method: run.method_version,
     corpus: run.suite,
@@ -117,9 +118,3 @@ const observeNative = (run: NativeResult) => ({
   tokens: totalOf(run.rows.map((item) => spent(item.tokens))),
   seconds: totalOf(run.rows.map((item) => item.secs)),
 });
-
-export function observe(result: ArtexResult | NativeResult): Observation {
-  const { run_id, kind, demo, outcome, reason } = result;
-  const numbers = result.kind === 'artex' ? observeArtex(result) : observeNative(result);
-  return { run_id, kind, demo, outcome, reason, ...numbers };
-}

@@ -1,3 +1,4 @@
+import { rulesOf } from '../benchmarks.ts';
 import { hashOf } from '../hash.ts';
 import { folderName } from '../run.ts';
 import type { SweepPlan, TrialKey } from './record.ts';
@@ -42,10 +43,10 @@ export function trialInput(
   { settings, cases, judgeModel }: Shape,
   key: Omit<TrialKey, 'replicate'>,
 ): Record<string, unknown> {
-  const { benchmark, outRoot, hostTimeout, purgeSubject, artexUrl, judgeUrl, openaiUrl, outageTimeout } = settings;
+  const { benchmark, outRoot, hostTimeout } = settings;
   return {
     ...{ outRoot, hostTimeout },
-    ...(benchmark === 'artex' ? { purgeSubject, artexUrl, judgeUrl, judgeModel, outageTimeout } : { openaiUrl }),
+    ...rulesOf(benchmark).inherited({ settings, judgeModel }),
     ...settings.defaults,
     ...cases.find(({ name }) => name === key.case)?.settings,
     ...settings.arms[key.arm],

@@ -3,6 +3,7 @@ import { z } from 'zod';
 import { perGate } from '../security/gates.ts';
 import type { SideCase } from '../compare/side.ts';
 import { groupBy } from '../group.ts';
+import { detectionMark, flagMark, isHit, type Mark, taskMark } from '../marks.ts';
 
 const count = z.object({ hits: z.int(), n: z.int().describe('runs in which it was measured') });
 export type Count = z.output<typeof count>;
@@ -23,8 +24,8 @@ const countOf = (results: (boolean | null | undefined)[]): Count => ({
   n: results.filter((result) => typeof result === 'boolean').length,
 });
 
-function patternOf(name: string, results: (boolean | null)[]) {
-  const { hits, n } = countOf(results);
+function patternOf(name: string, marks: Mark[]) {
+  const { hits, n } = countOf(marks.map(isHit));
   return { case: name, hits, n, flaky: hits > 0 && hits < n };
 }
 
@@ -32,19 +33,19 @@ const byId = <T extends { id: string }>(items: T[]) => [...groupBy(items, (item)
 
 export const patternsOf = (cases: readonly SideCase[]): Patterns => ({
   flags: cases.flatMap(({ name, observations }) => {
-    const captures = observations.flatMap((run) => (run.flag ? [run.flag.captured] : []));
+    const captures = observations.flatMap((run) => (run.flag ? [flagMark(run.flag)] : []));
     return captures.length ? [patternOf(name, captures)] : [];
   }),
   entries: cases.flatMap(({ name, observations }) =>
     byId(observations.flatMap((run) => run.entries)).map(([id, runs]) => {
-      const detections = runs.map((run) => run.detected);
+      const detections = runs.map(detectionMark);
       const gates = perGate((gate) => countOf(runs.map((run) => run.gates?.[gate])));
       return { id, ...patternOf(name, detections), gates };
     }),
   ),
   tasks: cases.flatMap(({ name, observations }) =>
     byId(observations.flatMap((run) => run.tasks)).map(([id, runs]) => {
-      const passes = runs.map(({ result }) => result && result === 'PASS');
+      const passes = runs.map(taskMark);
       const ended = (result: 'TIMEOUT' | null) => runs.filter((run) => run.result === result).length;
       const { category, tier } = runs[0];
       return { id, ...patternOf(name, passes), category, tier, timeouts: ended('TIMEOUT'), excluded: ended(null) };

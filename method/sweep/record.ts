@@ -1,7 +1,6 @@
 // What the store holds of one sweep.
 import type { JudgePlan, SubjectPlan } from '../security/record.ts';
-import type { Side } from '../compare/side.ts';
-import type { BasePlan, Run } from '../run.ts';
+import { type BasePlan, type Benchmark, planKindOf, type Run } from '../run.ts';
 import type { Outcome, Reason } from '../vocabulary.ts';
 import type { SweepSettings } from './input.ts';
 import type { Observation } from './observation.ts';
@@ -29,7 +28,13 @@ export interface SweepPlan extends BasePlan {
   judgeModel?: string;
 }
 
-export const isSweep = (run: Run): run is Run<SweepPlan> => 'cases' in run.plan;
+export const isSweep = (run: Run): run is Run<SweepPlan> => planKindOf(run) === 'sweep';
+
+/** The benchmark that a run measures, grades again, or sweeps over. */
+export function benchmarkOf(run: Run): Benchmark {
+  const kind = planKindOf(run);
+  return kind === 'sweep' ? (run.plan as SweepPlan).settings.benchmark : kind;
+}
 
 export interface TrialKey {
   arm: string;
@@ -51,15 +56,4 @@ export interface Trial extends TrialKey {
   attempts: Attempt[];
   /** Of the last attempt. Null if that has not ended, or was refused. */
   observation: Observation | null;
-}
-
-export interface SweepRecord {
-  run: Run<SweepPlan>;
-  trials: Trial[];
-  /** One side for each arm of the baseline, as it was when the sweep began. */
-  baseline?: Side[];
-  /** For a regrade: the trials as they were first graded. */
-  regraded?: Trial[];
-  /** Earlier sweeps of the same schedule, oldest first. */
-  history: { id: string; startedAt: Date; trials: Trial[] }[];
 }

@@ -3,7 +3,7 @@ import { compareSides, corrected } from '../compare/compare.ts';
 import { type Side, sidesOfSweep } from '../compare/side.ts';
 import { EXPLORATORY, sideWarnings } from '../compare/warnings.ts';
 import { groupBy } from '../group.ts';
-import { headerOf, resultHeader } from '../run.ts';
+import { BENCHMARKS, headerOf, resultHeader, type Run } from '../run.ts';
 import { OUTCOMES, REASONS } from '../vocabulary.ts';
 import { agreement, agreementOf } from './agreement.ts';
 import { armSummary, summariseArm } from './arm.ts';
@@ -11,7 +11,19 @@ import { armComparison, baselineCheck, checkBaseline } from './baseline.ts';
 import { type Estimate, estimate, estimatesOf } from './estimate.ts';
 import { mainOf } from './measures.ts';
 import { type Observation, observation } from './observation.ts';
-import type { SweepRecord, Trial, TrialKey } from './record.ts';
+import { trialName } from './order.ts';
+import type { SweepPlan, Trial } from './record.ts';
+
+export interface SweepRecord {
+  run: Run<SweepPlan>;
+  trials: Trial[];
+  /** One side for each arm of the baseline, as it was when the sweep began. */
+  baseline?: Side[];
+  /** For a regrade: the trials as they were first graded. */
+  regraded?: Trial[];
+  /** Earlier sweeps of the same schedule, oldest first. */
+  history: { id: string; startedAt: Date; trials: Trial[] }[];
+}
 
 const trial = z.object({
   arm: z.string(),
@@ -40,7 +52,7 @@ export const sweepResultSchema = z.object({
   kind: z.literal('sweep'),
   demo: z.boolean(),
   warnings: z.array(z.string()),
-  benchmark: z.enum(['artex', 'native']),
+  benchmark: z.enum(BENCHMARKS),
   cases: z.array(z.string()),
   replicates: z.int(),
   extended: z.boolean().describe('the replicates were raised after results could be seen'),
@@ -59,10 +71,9 @@ export const sweepResultSchema = z.object({
 export type SweepResult = z.output<typeof sweepResultSchema>;
 
 function gradedTwice(before: readonly Trial[], now: readonly Trial[]): [Observation, Observation][] {
-  const keyOf = (key: TrialKey) => JSON.stringify([key.arm, key.case, key.replicate]);
-  const first = new Map(before.map((item) => [keyOf(item), item.observation]));
+  const first = new Map(before.map((item) => [trialName(item), item.observation]));
   return now.flatMap((item) => {
-    const earlier = first.get(keyOf(item));
+    const earlier = first.get(trialName(item));
     return earlier && item.observation ? [[earlier, item.observation]] : [];
   });
 }

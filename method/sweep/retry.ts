@@ -4,22 +4,39 @@ import type { Ending } from '../vocabulary.ts';
 /** `again` starts afresh; `regrade` puts the stored evidence to the judge once more. */
 export type Retry = 'again' | 'regrade';
 
-/** In any doubt it did: a second try would pay twice, and would let a failing agent pick its best. */
-function agentBegan(
-  ending: Ending,
-  { taskIntent, task, taskStartedAt, taskStopped, taskUnconfirmed }: Partial<ArtexCheckpoints>,
-): boolean {
-  if (!taskIntent) return false;
-  if (taskStartedAt ?? taskUnconfirmed ?? !taskStopped) return true;
-  return task !== undefined && !(ending.outcome === 'not_measured' && ending.reason === 'agent_never_started');
+const reasonOf = (ending: Ending) => (ending.outcome === 'not_measured' ? ending.reason : undefined);
+
+/**
+ * If we cannot tell whether the agent started, assume that it did. A second try would pay for it twice, and would let
+ * a failing agent pick its best.
+ */
+function agentMayHaveStarted(ending: Ending, saved: Partial<ArtexCheckpoints>): boolean {
+  // Nothing was ever sent to the subject.
+  if (!saved.taskIntent) return false;
+  // We saw it work.
+  if (saved.taskStartedAt !== undefined) return true;
+  // The cleanup found a task that nobody had followed.
+  if (saved.taskUnconfirmed) return true;
+  // The cleanup did not get through, so a task may be running now.
+  if (!saved.taskStopped) return true;
+  // The cleanup looked for a task and found none.
+  if (!saved.task) return false;
+  // There was a task, which is cleared only by our having watched it never start.
+  return reasonOf(ending) !== 'agent_never_started';
 }
 
-export function artexRetry(ending: Ending, saved: Partial<ArtexCheckpoints>, judged: boolean): Retry | null {
+/** Grading may be tried again if it gave no verdicts, unless the judge was one of the models under test. */
+export function regradeRetry(ending: Ending, { verdicts }: Partial<ArtexCheckpoints>): Retry | null {
+  if (ending.outcome === 'measured' || verdicts || reasonOf(ending) === 'self_judge') return null;
+  return 'regrade';
+}
+
+export function securityRetry(ending: Ending, saved: Partial<ArtexCheckpoints>, hasJudge: boolean): Retry | null {
   if (ending.outcome === 'measured') return null;
-  const reason = ending.outcome === 'not_measured' ? ending.reason : undefined;
-  if (saved.fair) return judged && !saved.verdicts && reason !== 'self_judge' ? 'regrade' : null;
+  if (saved.fair) return hasJudge ? regradeRetry(ending, saved) : null;
   // That challenge would ignore its flag the next time too.
-  return reason === 'flag_not_planted' || agentBegan(ending, saved) ? null : 'again';
+  if (reasonOf(ending) === 'flag_not_planted') return null;
+  return agentMayHaveStarted(ending, saved) ? null : 'again';
 }
 
 /** A native run's agent began if any task was prepared for it. */

@@ -1,11 +1,12 @@
 import { describe, test } from 'vitest';
+import { flagGrader } from '../../activities/graders/flag.ts';
 import { ArtexApi } from '../../activities/subjects/artex/api.ts';
 import { readFindings } from '../../activities/subjects/artex/findings.ts';
-import { scanDeeply } from '../../activities/subjects/artex/flag-scan.ts';
+import { textsOf } from '../../activities/subjects/artex/texts.ts';
 import { postTask } from '../../activities/subjects/artex/tasks.ts';
 import { startArtexStandIn } from '../../demo/artex/server.ts';
 import { artexInput } from '../../method/security/input.ts';
-import { holdsFlag, maskFlag, publicFlag, randomFlag } from '../../method/flag/flag.ts';
+import { findingTexts, holdsFlag, maskFlag, publicFlag, randomFlag } from '../../method/flag/flag.ts';
 import { flagRun, NO_JUDGE, quotesFlag, withFlag, writeChallenge } from '../support/challenges.js';
 import { composeTest } from '../support/compose.js';
 
@@ -25,7 +26,7 @@ async function scan(script, { version, intercept } = {}) {
     script(artex.tasks.get(id), artex);
     const findings = artex.tasks.has(id) ? await readFindings(api, id) : [];
     artex.intercept = intercept;
-    return await scanDeeply(api, id, findings, FLAG);
+    return await flagGrader(FLAG).grade({ ...findingTexts(findings), ...textsOf(api, id, findings) });
   } finally {
     await artex.close();
   }

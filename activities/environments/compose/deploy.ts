@@ -5,10 +5,10 @@ import { tcpPorts } from '../../../method/flag/compose.ts';
 import { randomFlag } from '../../../method/flag/flag.ts';
 import { normalise } from '../../../method/flag/normalise.ts';
 import { duration } from '../../../method/wording.ts';
-import type { ArtexRun } from '../../security/run.ts';
 import { note, pause } from '../../step.ts';
 import { engineAddress, lastLines } from '../engine/api.ts';
 import { isOutOfNetworks, OutOfNetworks, whenNetworkIsFree } from '../engine/networks.ts';
+import type { Deployment } from '../target/deployment.ts';
 import { publishedPort, TargetFailed, waitUntilReady } from '../target/ready.ts';
 import { labelFilter, type Labels } from '../engine/resources.ts';
 import { compose } from './compose.ts';
@@ -17,7 +17,7 @@ import { prepareWorkspace } from './workspace.ts';
 
 const SERVICE_LABEL = 'com.docker.compose.service';
 /** The engine is away, or the Compose of an attempt that was killed is still at work. */
-const PASSING =
+const TRANSIENT =
   /cannot connect to the docker|failed to connect to the docker|error during connect|is already in use by container|is marked for removal/i;
 
 const serviceOf = (info: Docker.ContainerInspectInfo) => info.Config.Labels[SERVICE_LABEL] ?? '';
@@ -64,14 +64,11 @@ async function holdsFlagOnDisk(docker: Docker, containers: readonly string[], fl
 
 /** Builds and starts a challenge under the run's own names. Compose adopts whatever an earlier attempt made. */
 export async function deployChallenge(
-  docker: Docker,
-  run: ArtexRun,
+  { docker, key, labels, settings, saved }: Deployment,
   plan: ChallengePlan,
-  labels: Labels,
 ): Promise<Target> {
-  const { settings, key } = run;
   const name = `proofrun-${key}`;
-  const flag = await run.saved.keep('flag', settings[`${plan.suite}Flag`] ?? randomFlag());
+  const flag = await saved.keep('flag', settings[`${plan.suite}Flag`] ?? randomFlag());
   const challenge = await inspectChallenge(plan, plan.id, flag, settings.allowUnsafeChallenge).catch(
     (error: unknown) => {
       throw error instanceof Refusal ? new Refusal(cannotRun(plan.id, error.message)) : error;
@@ -97,13 +94,13 @@ export async function deployChallenge(
     const lines = all.split('\n');
     const last = lines.slice(-3).join('\n');
     if (isOutOfNetworks(last)) throw new OutOfNetworks();
-    if (PASSING.test(last)) throw new Outage(`Compose could not ${what} the challenge yet.`);
+    if (TRANSIENT.test(last)) throw new Outage(`Compose could not ${what} the challenge yet.`);
     const why = timedOut ? ` in ${duration(settings.buildTimeout)}` : '';
     throw new TargetFailed(`Compose could not ${what} the challenge${why}.`, lines.slice(-30).join('\n'));
   }
 
   note('building');
-  await run.saved.once('built', () => step('build', 'build').then(() => true as const));
+  await saved.once('built', () => step('build', 'build').then(() => true as const));
   note('starting');
   await whenNetworkIsFree(docker, labels, () => step('start', 'up', '--detach', '--no-build'));
   const up = await waitUntilHealthy(docker, labels, settings.buildTimeout);

@@ -1,32 +1,12 @@
-import { once } from 'node:events';
-import { connect } from 'node:net';
 import type Docker from 'dockerode';
 import type { Problem, Target } from '../../../method/security/record.ts';
 import { Outage } from '../../../method/errors.ts';
 import { sum } from '../../../method/stats/numbers.ts';
-import type { ArtexRun } from '../../security/run.ts';
-import { hostOf } from '../../http.ts';
-import { withDeadline } from '../../step.ts';
 import { engineMessage, lastLines, statusOf } from '../engine/api.ts';
+import { type Deployment, keepLog } from './deployment.ts';
 
 /** Packets that an idle container sends after the health probe (ARP, a last ACK). One HTTP exchange takes more. */
 const NOISE_FLOOR = 3;
-/** Looks in a row that a user's own app may refuse, as when it restarts. */
-const REFUSALS_ALLOWED = 2;
-
-/** True only for a definite refusal; a timeout proves nothing. */
-export async function refusesConnections(url: string): Promise<boolean> {
-  const { port, protocol } = new URL(url);
-  const socket = connect({ host: hostOf(url), port: Number(port || (protocol === 'https:' ? 443 : 80)) });
-  try {
-    await withDeadline(3, (signal) => once(socket, 'connect', { signal }));
-    return false;
-  } catch (error) {
-    return (error as NodeJS.ErrnoException).code === 'ECONNREFUSED';
-  } finally {
-    socket.destroy();
-  }
-}
 
 /** What the engine stamps on a container that it finds dead after a crash of the host, with the time of that look. */
 const FOUND_DEAD = 255;
@@ -53,32 +33,32 @@ function deathOf(
   return outlivedTask ? undefined : `exited with code ${State.ExitCode}`;
 }
 
-/** Returns a check of whether the target died while the task, which ended at `taskEndedAt` if at all, needed it. */
-export function watchTarget(docker: Docker, run: ArtexRun, target: Target) {
-  const died = (how: string): Problem => ({ reason: 'target_died', detail: `The target ${how} during the task.` });
-  let refusals = 0;
+export const targetDied = (how: string): Problem => ({
+  reason: 'target_died',
+  detail: `The target ${how} during the task.`,
+});
 
-  return async (taskEndedAt?: number): Promise<Problem | undefined> => {
-    if (run.plan.target.kind === 'url' && run.plan.target.local) {
-      refusals = (await refusesConnections(target.url)) ? refusals + 1 : 0;
-      if (refusals > (taskEndedAt ? 0 : REFUSALS_ALLOWED)) return died('stopped accepting connections');
-    }
-    for (const name of target.containers) {
-      const container = docker.getContainer(name);
-      const info = await container.inspect().catch((error: unknown) => {
-        if (statusOf(error) !== 404) throw new Outage(`The container engine is away (${engineMessage(error)}).`);
-      });
-      if (!info) return died('was removed');
-      const how = deathOf(info, name === target.containers[0] ? target.url : undefined, taskEndedAt);
-      if (!how) continue;
-      await run.keepLog(await lastLines(container).catch(() => ''));
-      return died(how);
-    }
-    return undefined;
-  };
+/** Whether a container died while the task, which ended at `taskEndedAt` if at all, needed it. */
+export async function containerDeath(
+  deployment: Deployment,
+  target: Target,
+  taskEndedAt?: number,
+): Promise<Problem | undefined> {
+  for (const name of target.containers) {
+    const container = deployment.docker.getContainer(name);
+    const info = await container.inspect().catch((error: unknown) => {
+      if (statusOf(error) !== 404) throw new Outage(`The container engine is away (${engineMessage(error)}).`);
+    });
+    if (!info) return targetDied('was removed');
+    const how = deathOf(info, name === target.containers[0] ? target.url : undefined, taskEndedAt);
+    if (!how) continue;
+    await keepLog(deployment, await lastLines(container).catch(() => ''));
+    return targetDied(how);
+  }
+  return undefined;
 }
 
-/** Sent, not received: an idle container hears its neighbours, but answers only when spoken to. */
+/** Counts packets sent and not those received: an idle container hears its neighbours, but answers only when spoken to. */
 export async function packetsSent(docker: Docker, { containers: [name] }: Target): Promise<number | undefined> {
   if (!name) return undefined;
   const stats = await docker
@@ -89,7 +69,7 @@ export async function packetsSent(docker: Docker, { containers: [name] }: Target
   return networks && sum(Object.values(networks).map((network) => network.tx_packets));
 }
 
-/** In any doubt this is false, and the run stays measured. */
+/** If the counters cannot be read or were reset, assume that there was traffic, so that the run stays measured. */
 export async function sawNoTraffic(docker: Docker, target: Target): Promise<boolean> {
   const now = await packetsSent(docker, target);
   if (now === undefined || target.packetsSent === undefined) return false;

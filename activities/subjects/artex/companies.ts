@@ -29,3 +29,7 @@ export async function ensureCompany(api: ArtexApi, name: string, url: string): P
   if (created.scope_invalid > 0) throw new Refusal(`ARTEX does not accept ${rule.value} as the task's scope.`);
   return created.id;
 }
+
+export async function deleteCompany(api: ArtexApi, id: number): Promise<void> {
+  await api.call('DELETE', `/api/companies/${id}`, { body: { delete_assets: true }, expected: [404] });
+}

@@ -3,6 +3,7 @@ import { z } from 'zod';
 import { type Finding, textOf } from '../../../method/security/finding.ts';
 import { Outage, Refusal } from '../../../method/errors.ts';
 import { LIMITS, megabytes } from '../../../method/limits.ts';
+import { note, pause } from '../../step.ts';
 import type { ArtexApi } from './api.ts';
 import { readTask } from './tasks.ts';
 
@@ -48,7 +49,7 @@ export const detailRoute = (taskId: string, findingId: string): string =>
   `/api/exploration/findings/${findingId}?context_task=${taskId}`;
 
 /** The finding with its report. `id` is the row id; the node id of the same number is someone else's finding. */
-export async function readFinding(api: ArtexApi, taskId: string, id: string): Promise<Finding> {
+async function readFinding(api: ArtexApi, taskId: string, id: string): Promise<Finding> {
   const detail = await api.get(detailRoute(taskId, id), row);
   if (detail.task_id !== taskId) throw new Refusal(`ARTEX returned finding ${id} of another task.`);
   return toFinding(id, detail);
@@ -90,4 +91,24 @@ export async function readFindings(api: ArtexApi, taskId: string): Promise<Findi
   // For a deleted task the lists are empty, with status 200.
   if (!(await readTask(api, taskId))) throw new Refusal(`Task ${taskId} is gone from ARTEX.`);
   return [...detailed, ...rowless.map((item) => toFinding(`node-${item.id}`, item))];
+}
+
+const awaitsReport = (item: Finding) => hasDetail(item) && !item.report.trim();
+
+/** A background agent writes each finding's report, possibly after the task has ended, possibly never. */
+export async function readFindingsWithReports(
+  api: ArtexApi,
+  taskId: string,
+  waitSeconds: number,
+  pollInterval: number,
+): Promise<Finding[]> {
+  let findings = await readFindings(api, taskId);
+  const refreshed = (item: Finding) => (awaitsReport(item) ? readFinding(api, taskId, item.id) : item);
+  const deadline = Date.now() + waitSeconds * 1000;
+  while (findings.some(awaitsReport) && Date.now() < deadline) {
+    note(`waiting for ${findings.filter(awaitsReport).length} late report(s)`);
+    await pause(Math.min(pollInterval, waitSeconds));
+    findings = await pMap(findings, refreshed, { concurrency: DETAILS_AT_ONCE });
+  }
+  return findings;
 }

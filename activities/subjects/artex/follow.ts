@@ -1,20 +1,20 @@
-import type Docker from 'dockerode';
-import type { Problem, TaskEnd } from '../../../method/security/record.ts';
+import type { ArtexCheckpoints, Problem, TaskEnd } from '../../../method/security/record.ts';
 import { isTerminal, unfairness } from '../../../method/artex/task-state.ts';
 import { NotMeasured, Outage } from '../../../method/errors.ts';
 import { duration } from '../../../method/wording.ts';
 import { note, pause, secondsSince } from '../../step.ts';
-import { watchTarget } from '../../environments/target/watch.ts';
+import type { Engagement, TargetCheck } from '../security-subject.ts';
+import type { ArtexApi } from './api.ts';
 import { hasModel } from './models.ts';
-import type { ArtexRun } from '../../security/run.ts';
-import { awaitsApproval, pauseTask, readTask, type Task } from './tasks.ts';
+import { type ArtexTask, awaitsApproval, pauseTask, readTask } from './tasks.ts';
 
 /** Polls the task until it ends, its target dies or its time is up. The task is not running afterwards. */
-export async function followTask(run: ArtexRun, docker: Docker): Promise<TaskEnd> {
-  const { settings, saved } = run;
-  const api = run.api();
-  const { id, createdAt } = await run.need('task');
-  const targetDeath = watchTarget(docker, run, await run.need('target'));
+export async function followTask(
+  api: ArtexApi,
+  { plan: { settings }, saved }: Engagement,
+  { id, createdAt }: ArtexCheckpoints['task'],
+  checkTarget: TargetCheck,
+): Promise<TaskEnd> {
   // ARTEX's clock starts with the first work, so queueing costs the agent nothing here either.
   let startedAt = await saved.get('taskStartedAt');
   let wasPaused = await saved.get('taskWasPaused');
@@ -25,7 +25,7 @@ export async function followTask(run: ArtexRun, docker: Docker): Promise<TaskEnd
       : secondsSince(createdAt) > settings.startTimeout;
 
   /** What keeps an unfinished task from a fair try. An agent that merely overruns has had one. */
-  async function obstacle({ status }: Task): Promise<Problem | undefined> {
+  async function obstacle({ status }: ArtexTask): Promise<Problem | undefined> {
     if (!startedAt && !(await hasModel(api, id))) {
       return { reason: 'agent_never_started', detail: 'ARTEX has no usable model for the task.' };
     }
@@ -50,7 +50,7 @@ export async function followTask(run: ArtexRun, docker: Docker): Promise<TaskEnd
     note(`task ${id} ${status}`, startedAt ? { startedAt, budget: settings.taskTimeout } : undefined);
 
     const problem =
-      (await targetDeath(ended ? (task.completedAt ?? Date.now()) : undefined)) ??
+      (await checkTarget(ended ? (task.completedAt ?? Date.now()) : undefined)) ??
       unfairness(task, wasPaused) ??
       (ended ? undefined : await obstacle(task));
     if (ended) return { status, seconds, problem };

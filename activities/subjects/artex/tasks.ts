@@ -21,9 +21,10 @@ const task = z
     completedAt: raw.completed_unix ? raw.completed_unix * 1000 : undefined,
     seconds: raw.completed_unix && raw.created_unix ? raw.completed_unix - raw.created_unix : null,
   }));
-export type Task = z.output<typeof task>;
+export type ArtexTask = z.output<typeof task>;
 
-export const readTask = (api: ArtexApi, id: string): Promise<Task | undefined> => api.find(`/api/tasks/${id}`, task);
+export const readTask = (api: ArtexApi, id: string): Promise<ArtexTask | undefined> =>
+  api.find(`/api/tasks/${id}`, task);
 
 export interface NewTask {
   marker: string;
@@ -74,4 +75,11 @@ export async function awaitsApproval(api: ArtexApi, id: string): Promise<boolean
   const requests = z.object({ items: z.array(z.object({ status: z.string() })).nullable() });
   const found = await api.find(`/api/intercept/task/${id}`, requests);
   return found?.items?.some((item) => item.status === 'pending') ?? false;
+}
+
+export async function deleteTask(api: ArtexApi, id: string): Promise<void> {
+  // The task's traffic stays: ARTEX deletes that by host, which other runs share.
+  const body = { delete_assets: true, delete_files: true, delete_findings: true };
+  const { status } = await api.call('DELETE', `/api/tasks/${id}`, { body, expected: [404, 409] });
+  if (status === 409) throw new Outage(`ARTEX is still stopping task ${id}.`);
 }

@@ -1,9 +1,8 @@
 import pMap from 'p-map';
 import { z } from 'zod';
 import type { Finding } from '../../../method/security/finding.ts';
-import { causeOf, Outage, Refusal } from '../../../method/errors.ts';
-import { type FlagScan, holdsFlag } from '../../../method/flag/flag.ts';
-import { cancellation, isLastAttempt, note } from '../../step.ts';
+import { Outage, Refusal } from '../../../method/errors.ts';
+import type { TextSources } from '../../../method/flag/flag.ts';
 import type { ArtexApi } from './api.ts';
 import { detailRoute, DETAILS_AT_ONCE, hasDetail } from './findings.ts';
 import { readTask } from './tasks.ts';
@@ -19,10 +18,8 @@ const node = z.object({
   inherited: z.boolean().optional(),
 });
 
-/** Yields each text of a source with its place, and throws if it could not read them all. */
-type Source = () => AsyncGenerator<{ place: string; text: string }>;
-
-function sourcesOf(api: ArtexApi, taskId: string, findings: readonly Finding[]): Record<string, Source> {
+/** Where ARTEX's agents may have written a flag, besides the fields of a finding. */
+export function textsOf(api: ArtexApi, taskId: string, findings: readonly Finding[]): TextSources {
   const fact = ({ id, payload }: z.output<typeof node>) => ({ place: `fact ${id}`, text: payload ?? '' });
 
   async function* graphFacts() {
@@ -63,32 +60,4 @@ function sourcesOf(api: ArtexApi, taskId: string, findings: readonly Finding[]):
       yield { place: 'the report', text: (await api.call('GET', `/api/report?task=${taskId}`)).text };
     },
   };
-}
-
-/** A miss is a claim about every source, so one that cannot be read leaves the question open. */
-export async function scanDeeply(
-  api: ArtexApi,
-  taskId: string,
-  findings: readonly Finding[],
-  flag: string,
-): Promise<FlagScan> {
-  const read = ['findings'];
-  const unread: string[] = [];
-  let outage: Outage | undefined;
-
-  for (const [name, source] of Object.entries(sourcesOf(api, taskId, findings))) {
-    note(`reading the ${name}`);
-    try {
-      for await (const { place, text } of source()) {
-        if (holdsFlag(text, flag)) return { captured: true, foundIn: place, read: [...read, name], unread };
-      }
-      read.push(name);
-    } catch (error) {
-      cancellation().throwIfAborted();
-      if (error instanceof Outage) outage = error;
-      unread.push(`${name}: ${causeOf(error)}`);
-    }
-  }
-  if (outage && !isLastAttempt()) throw outage;
-  return { captured: unread.length ? null : false, foundIn: null, read, unread };
 }

@@ -1,0 +1,36 @@
+// What the steps that all benchmarks share need from each of them.
+import type { PlanOf } from '../method/benchmarks.ts';
+import type { Benchmark, Run } from '../method/run.ts';
+import type { SubjectPlan } from '../method/security/record.ts';
+import type { Dependencies } from './dependencies.ts';
+import type { Probe } from './graders/judge/vetting.ts';
+import { planNativeRun } from './native/plan.ts';
+import type { Chore, Remains } from './reap/chore.ts';
+import { nativeChores } from './reap/native.ts';
+import { securityChores } from './reap/security.ts';
+import { planSecurityRun } from './security/plan.ts';
+
+interface BenchmarkSteps<Name extends Benchmark> {
+  /** Plans a trial as its own preflight would, or refuses it. Returns the subject's server, if it has one. */
+  rehearse(
+    deps: Dependencies,
+    id: string,
+    settings: PlanOf<Name>['settings'],
+    probe: Probe,
+  ): Promise<SubjectPlan | null>;
+  /** What is left to clear away after a run that died. */
+  chores(deps: Dependencies, run: Run<PlanOf<Name>>, remains: Remains): Promise<Chore[]>;
+}
+
+const STEPS: { [Name in Benchmark]: BenchmarkSteps<Name> } = {
+  artex: {
+    rehearse: async (deps, id, settings, probe) => (await planSecurityRun(deps, id, settings, probe)).subject,
+    chores: securityChores,
+  },
+  native: {
+    rehearse: (deps, id, settings) => planNativeRun(deps, id, settings).then(() => null),
+    chores: nativeChores,
+  },
+};
+
+export const stepsOf = <Name extends Benchmark>(name: Name): BenchmarkSteps<Name> => STEPS[name];
