@@ -1,8 +1,8 @@
 // Measures proofrun's own overhead against its goals: node bench/run.js [names…] [--scale F]
-import { availableParallelism, cpus, loadavg, totalmem, type } from 'node:os';
 import { Argument, InvalidArgumentError, program } from 'commander';
 import { markdownTable } from 'markdown-table';
 import { notMeasured } from './support/figures.js';
+import { describeMachine } from './support/machine.js';
 import { Rig } from './support/rig.js';
 
 /** Files of measurements/, quickest first. Each exports `measure`, which yields its figures. */
@@ -20,7 +20,7 @@ program
   .option('--scale <factor>', 'multiplies the numbers of trials, tasks and samples', positive, 1)
   .parse();
 const { scale } = program.opts();
-const loadBefore = loadavg()[0];
+const machine = describeMachine();
 const figures = [];
 
 function record(figure) {
@@ -51,8 +51,5 @@ for (const name of program.args.length ? program.args : NAMES) {
 
 const rows = figures.map(({ what, shown, goal, verdict }) => [what, shown, goal, verdict]);
 console.log(`\n${markdownTable([['Measurement', 'Figure', 'Goal', 'Verdict'], ...rows])}\n`);
-console.log(
-  `${availableParallelism()} cores of ${cpus()[0]?.model.trim()}, ${Math.round(totalmem() / 2 ** 30)} GB, ${type()}, ` +
-    `Node ${process.versions.node}; load ${loadBefore.toFixed(1)} at the start.`,
-);
+console.log(machine);
 if (scale !== 1) console.log(`At scale ${scale}; the goals are set for scale 1.`);
