@@ -1,5 +1,5 @@
 // Puts a task to the agent at most once, whatever crashes.
-import { TaskNotMeasured } from '../../../method/errors.ts';
+import { excused } from '../../../method/fault.ts';
 import {
   boxHolds,
   boxIsEmpty,
@@ -9,7 +9,7 @@ import {
   type Screen,
 } from '../../../method/native/screen.ts';
 import type { Checkpoints } from '../../../store/checkpoints.ts';
-import type { House } from './house.ts';
+import type { AgentWindow } from './agent-window.ts';
 
 /** Enter is about to be pressed, or was. */
 interface Intent {
@@ -33,31 +33,31 @@ const ENTERS = 8;
 const REDRAW_SECONDS = 1;
 const TYPING_SECONDS = 15;
 
-const unsent = (message: string) => new TaskNotMeasured('prompt_unsent', message);
+const unsent = (message: string) => excused('prompt_unsent', message);
 
 /** The box clips its text, so there is no telling how much it holds; and spaces look like nothing. */
-async function clear(house: House): Promise<void> {
+async function clearBox(window: AgentWindow): Promise<void> {
   for (let round = 1; round <= CLEARING_ROUNDS; round++) {
-    await house.pane.press('BSpace', BACKSPACES);
-    if (await house.shows(boxIsEmpty, 0.2)) return;
+    await window.pane.press('BSpace', BACKSPACES);
+    if (await window.shows(boxIsEmpty, 0.2)) return;
   }
   throw unsent("hack-house's input box could not be cleared; empty it and run the task again.");
 }
 
-async function type(house: House, line: string): Promise<void> {
-  await clear(house);
-  await house.pane.type(line);
-  if (!(await house.shows((screen) => boxHolds(screen, line), TYPING_SECONDS)))
+async function typeLine(window: AgentWindow, line: string): Promise<void> {
+  await clearBox(window);
+  await window.pane.type(line);
+  if (!(await window.shows((screen) => boxHolds(screen, line), TYPING_SECONDS)))
     throw unsent("The prompt did not appear in hack-house's input box; leave its keyboard alone during a run.");
 }
 
-/** Returns when Enter took. The line is never typed again, so an Enter too many meets an empty box. */
-async function enter(house: House, line: string): Promise<number> {
+/** Returns the time of the press that emptied the box. The line is never typed again, so an Enter too many meets an empty box. */
+async function pressEnter(window: AgentWindow, line: string): Promise<number> {
   for (let presses = 1; presses <= ENTERS; presses++) {
     const at = Date.now();
-    await house.pane.press('Enter');
-    if (await house.shows(boxIsEmpty, REDRAW_SECONDS)) return at;
-    const screen = await house.look();
+    await window.pane.press('Enter');
+    if (await window.shows(boxIsEmpty, REDRAW_SECONDS)) return at;
+    const screen = await window.look();
     if (boxIsEmpty(screen)) return at;
     if (!boxHolds(screen, line)) break;
   }
@@ -65,7 +65,7 @@ async function enter(house: House, line: string): Promise<number> {
 }
 
 export async function send(
-  house: House,
+  window: AgentWindow,
   memory: Checkpoints<SendMemory>,
   request: Request,
   startTimeout: number,
@@ -75,21 +75,21 @@ export async function send(
   const intents = Object.keys(saved).filter((name) => name.startsWith('intent ')).length;
   const intent = saved[`intent ${intents}`];
 
-  if (!intent) await type(house, request.line);
-  else if (!boxHolds(await house.look(), request.line)) {
+  if (!intent) await typeLine(window, request.line);
+  else if (!boxHolds(await window.look(), request.line)) {
     // An empty box proves nothing: someone may have cleared it.
     const question = { ...request, before: intent.before };
     const arrived = (screen: Screen) =>
       screen.thinking.includes(request.model) ||
       wasEchoed(screen, question) ||
       lastWords(screen, question) !== undefined;
-    if (!(await house.shows(arrived, startTimeout)))
+    if (!(await window.shows(arrived, startTimeout)))
       throw unsent('A crash left it uncertain whether the prompt was sent, so it was not sent again; rerun the task.');
     return { ...(await memory.keep('sent', intent)), watched: false };
   }
 
-  const before = (await house.look()).chat;
+  const before = (await window.look()).chat;
   await memory.keep(`intent ${intents + 1}`, { at: Date.now(), before });
-  const at = await enter(house, request.line);
+  const at = await pressEnter(window, request.line);
   return { ...(await memory.keep('sent', { at, before })), watched: true };
 }

@@ -1,12 +1,13 @@
 // The agent inside hack-house, driven through its screen. It is the user's: nothing here starts, stops or interrupts it.
-import { NotMeasured, TaskNotMeasured } from '../../../method/errors.ts';
+import { NotMeasured } from '../../../method/errors.ts';
+import { excused } from '../../../method/fault.ts';
 import type { NativeSettings } from '../../../method/native/input.ts';
 import type { Work } from '../../../method/native/record.ts';
 import { lastWords, taskLine, type Question } from '../../../method/native/screen.ts';
 import type { Checkpoints } from '../../../store/checkpoints.ts';
 import { note, pause, secondsSince } from '../../step.ts';
 import type { Subject } from '../subject.ts';
-import { enterHouse, POLL_SECONDS, type House } from './house.ts';
+import { openAgentWindow, POLL_SECONDS, type AgentWindow } from './agent-window.ts';
 import { send, type SendMemory, type Sent } from './send.ts';
 
 interface Memory {
@@ -16,7 +17,7 @@ interface Memory {
 
 /** Follows a task until the agent has been quiet for long enough, or is found at work past the cap. */
 async function follow(
-  house: House,
+  window: AgentWindow,
   memory: Checkpoints<Memory>,
   { timeout, startTimeout, quietTime }: NativeSettings,
   question: Question,
@@ -29,7 +30,7 @@ async function follow(
 
   for (;;) {
     const now = Date.now();
-    const screen = await house.look();
+    const screen = await window.look();
     const elapsed = (now - sent.at) / 1000;
     const thinking = screen.thinking.includes(question.model);
     reply = lastWords(screen, question) ?? reply;
@@ -49,7 +50,7 @@ async function follow(
       if (now - quietSince >= quietTime * 1000) return { timedOut: false, secs, ...words };
     } else if (elapsed >= startTimeout) {
       const message = `The agent showed no sign of work in ${startTimeout} s; see that it answers, or raise --start-timeout.`;
-      throw new TaskNotMeasured('agent_never_started', message);
+      throw excused('never_started', message);
     }
     await pause(POLL_SECONDS);
   }
@@ -60,50 +61,50 @@ const settledAt = new Map<string, number>();
 
 export function tmuxSubject(settings: NativeSettings, model: string): Subject {
   const { target, user, timeout, startTimeout, quietTime, idleTimeout } = settings;
-  const agentOf = (house: House) => `${house.pane.identity} ${model}`;
+  const agentKey = (window: AgentWindow) => `${window.pane.identity} ${model}`;
 
   return {
     repeatable: false,
 
     async check() {
-      const house = await enterHouse(target, model);
-      return { exclusive: house.pane.identity, standIn: (await house.look()).standIn };
+      const window = await openAgentWindow(target, model);
+      return { exclusive: window.pane.identity, standIn: (await window.look()).standIn };
     },
 
     async ready() {
-      const house = await enterHouse(target, model);
-      const justSettled = secondsSince(settledAt.get(agentOf(house)) ?? 0) < quietTime;
-      if (justSettled && !(await house.look()).thinking.includes(model)) return;
+      const window = await openAgentWindow(target, model);
+      const justSettled = secondsSince(settledAt.get(agentKey(window)) ?? 0) < quietTime;
+      if (justSettled && !(await window.look()).thinking.includes(model)) return;
       // One look is not enough: a busy agent seems idle between its turns.
       note('waiting for the agent to be idle');
-      if (await house.settles(quietTime, idleTimeout)) return;
+      if (await window.settles(quietTime, idleTimeout)) return;
       const message = `The agent ${model} was still busy after ${idleTimeout} s; let it finish, or stop it in hack-house.`;
-      throw new NotMeasured('agent_busy', message);
+      throw excused('agent_busy', message);
     },
 
     async work(attempt) {
       const memory = attempt.memory<Memory>();
-      const house = await enterHouse(target, model);
-      settledAt.delete(agentOf(house));
+      const window = await openAgentWindow(target, model);
+      settledAt.delete(agentKey(window));
 
       const work = await memory.once('ended', async () => {
         const request = { model, user, line: taskLine(model, attempt.prompt) };
-        const sent = await send(house, attempt.memory<SendMemory>(), request, startTimeout);
+        const sent = await send(window, attempt.memory<SendMemory>(), request, startTimeout);
         note(`the agent is working on ${attempt.task.id}`, { startedAt: sent.at, budget: timeout });
-        return follow(house, memory, settings, { ...request, before: sent.before }, sent);
+        return follow(window, memory, settings, { ...request, before: sent.before }, sent);
       });
 
       if (work.timedOut) {
         note('out of time; waiting for the agent to be idle');
         try {
-          if (!(await house.settles(quietTime, idleTimeout))) return { ...work, stillBusy: true };
+          if (!(await window.settles(quietTime, idleTimeout))) return { ...work, stillBusy: true };
         } catch (error) {
           // The TIMEOUT was seen, and stands if the user then stops the agent. The next task will find it gone.
           if (error instanceof NotMeasured) return work;
           throw error;
         }
       }
-      settledAt.set(agentOf(house), Date.now());
+      settledAt.set(agentKey(window), Date.now());
       return work;
     },
   };

@@ -1,7 +1,8 @@
 // The calls to tmux. The process's environment picks the server, as it does in the user's shell.
 import { randomUUID } from 'node:crypto';
 import { execa } from 'execa';
-import { NotMeasured, Outage } from '../../../method/errors.ts';
+import { Outage } from '../../../method/errors.ts';
+import { excused } from '../../../method/fault.ts';
 
 export interface Pane {
   /** The same however the target was spelt. */
@@ -15,7 +16,7 @@ export interface Pane {
 const TMUX_SECONDS = 30;
 
 /** Without `=`, tmux settles for any session or window whose name begins the same. Ids are exact already. */
-function exactly(target: string): string {
+function exactTarget(target: string): string {
   if (/^[%@]\d/.test(target)) return target;
   const [session = '', ...window] = target.split(':');
   return [session, window.join(':')].map((name) => (/^($|[=.]|[$@]\d)/.test(name) ? name : `=${name}`)).join(':');
@@ -23,7 +24,7 @@ function exactly(target: string): string {
 
 /** Holds on to the pane that `target` names now, so that keys do not follow the user's focus to another. */
 export async function openPane(target: string): Promise<Pane> {
-  const unavailable = (message: string) => new NotMeasured('agent_unavailable', message);
+  const unavailable = (message: string) => excused('missing_agent', message);
 
   async function tmux(args: string[], input = ''): Promise<string> {
     // Without -u, a process with no UTF-8 locale may be given "_" for each box character.
@@ -41,7 +42,7 @@ export async function openPane(target: string): Promise<Pane> {
     return { text: output.slice(0, end), value: output.slice(end + 1) };
   }
 
-  const { value: address } = await read(exactly(target), '#{pane_id} #{socket_path}');
+  const { value: address } = await read(exactTarget(target), '#{pane_id} #{socket_path}');
   const id = address.slice(0, address.indexOf(' '));
   return {
     identity: `tmux ${address}`,

@@ -1,14 +1,14 @@
 // One agent on hack-house's screen. Errors name the agent and the window, and never quote the screen.
-import { NotMeasured } from '../../../method/errors.ts';
+import { excused } from '../../../method/fault.ts';
 import { readScreen, type Screen } from '../../../method/native/screen.ts';
 import { pause, secondsSince } from '../../step.ts';
-import { openPane, type Pane } from './window.ts';
+import { openPane, type Pane } from './pane.ts';
 
 export const POLL_SECONDS = 0.2;
 /** A frame caught half drawn must not pass for an agent that has left. */
 const LOOKS_BEFORE_ABSENT = 8;
 
-export interface House {
+export interface AgentWindow {
   pane: Pane;
   /** Throws unless the agent is online and may drive. */
   look(): Promise<Screen>;
@@ -18,10 +18,10 @@ export interface House {
   settles(quietTime: number, seconds: number): Promise<boolean>;
 }
 
-export async function enterHouse(target: string, model: string): Promise<House> {
+export async function openAgentWindow(target: string, model: string): Promise<AgentWindow> {
   const pane = await openPane(target);
 
-  function complaint(screen: Screen | undefined): string {
+  function whyAbsent(screen: Screen | undefined): string {
     if (!screen) return `The tmux window "${target}" does not show hack-house; name the one that does with --target.`;
     return screen.roster.some(({ name }) => name === model)
       ? `The agent ${model} may not drive the sandbox; grant it that in hack-house.`
@@ -32,7 +32,7 @@ export async function enterHouse(target: string, model: string): Promise<House> 
     for (let looks = 1; ; looks++) {
       const screen = readScreen(await pane.capture());
       if (screen?.roster.some(({ name, mayDrive }) => name === model && mayDrive)) return screen;
-      if (looks === LOOKS_BEFORE_ABSENT) throw new NotMeasured('agent_unavailable', complaint(screen));
+      if (looks === LOOKS_BEFORE_ABSENT) throw excused('missing_agent', whyAbsent(screen));
       await pause(POLL_SECONDS);
     }
   }
