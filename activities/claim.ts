@@ -7,6 +7,7 @@ import { assertSameRun, type BasePlan, type Run, type RunKind } from '../method/
 import { attemptsWithin, METHOD_VERSION, type Ticket } from '../method/vocabulary.ts';
 import { VERSION } from '../store/package.ts';
 import type { Dependencies } from './dependencies.ts';
+import { finalIfWaitExceeds } from './patience.ts';
 import { attemptNumber } from './step.ts';
 
 export type Plan<Whole extends BasePlan> = Omit<Whole, 'host' | 'namespace' | 'methodVersion' | 'proofrunVersion'>;
@@ -57,7 +58,9 @@ export async function claimRun(
     // A sweep has proved its trials' settings, so an outage does not mean a wrong address, and is waited out.
     const tries = sweepId ? attemptsWithin(settings.outageTimeout) : undefined;
     const plan = {
-      ...(await makePlan().catch((error: unknown) => refuseLastingOutage(classified(error), tries))),
+      ...(await makePlan().catch((error: unknown) =>
+        refuseLastingOutage(finalIfWaitExceeds(settings.outageTimeout, classified(error)), tries),
+      )),
       host,
       namespace,
       methodVersion: METHOD_VERSION,

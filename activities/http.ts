@@ -1,8 +1,20 @@
-import { Agent } from 'undici';
+import { Agent, Pool, ProxyAgent } from 'undici';
+import { proxyFor, withoutBrackets } from './proxy.ts';
 
-/** Node's default agent gives up on a slow model after 300 s; here the caller's deadline is the only one. */
-export const httpAgent = (maxResponseSize: number): Agent =>
-  new Agent({ maxResponseSize, headersTimeout: 0, bodyTimeout: 0, connect: { timeout: 3000 } });
+/** For every call to an outside system. It goes through the proxy that the environment names for its origin. */
+export function httpAgent(maxResponseSize: number): Agent {
+  // Node's default agent gives up on a slow model after 300 s; here the caller's deadline is the only one.
+  const limits = { maxResponseSize, headersTimeout: 0, bodyTimeout: 0 };
+  const pool = (origin: string | URL, options: object) => new Pool(origin, { ...options, ...limits });
+  return new Agent({
+    connect: { timeout: 3000 },
+    factory(origin, options) {
+      const proxy = proxyFor(new URL(origin));
+      // Plain HTTP is forwarded and not tunnelled, since proxies commonly allow a tunnel only to port 443.
+      return proxy ? new ProxyAgent({ uri: proxy.href, proxyTunnel: false, factory: pool }) : pool(origin, options);
+    },
+  });
+}
 
 export const isTooLarge = (error: unknown): boolean =>
   error instanceof Error && (error.name === 'ResponseExceededMaxSizeError' || isTooLarge(error.cause));
@@ -18,6 +30,6 @@ export function retryAfterMs(header: string | null | undefined): number | undefi
 export const STAND_IN_HEADER = 'x-proofrun-stand-in';
 
 /** Without the brackets of an IPv6 address. */
-export const hostOf = (url: string): string => new URL(url).hostname.replace(/^\[|\]$/g, '');
+export const hostOf = (url: string): string => withoutBrackets(new URL(url).hostname);
 
 export const sameOrigin = (a: string, b: string): boolean => new URL(a).origin === new URL(b).origin;

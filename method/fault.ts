@@ -30,6 +30,7 @@ const EXCLUSIONS = {
   request_rejected: { fault: 'provider', reason: 'agent_failed', recurs: false },
   out_of_quota: { fault: 'provider', reason: 'agent_unavailable', recurs: true },
   bad_key: { fault: 'provider', reason: 'agent_unavailable', recurs: true },
+  unusable_model: { fault: 'ours', reason: 'agent_unavailable', recurs: true },
   missing_agent: { fault: 'ours', reason: 'agent_unavailable', recurs: true },
   missing_solution: { fault: 'ours', reason: 'agent_unavailable', recurs: false },
   agent_busy: { fault: 'ours', reason: 'agent_busy', recurs: true },
@@ -59,4 +60,10 @@ export function whoseFault(cause: Cause): Ruling {
 export function excused(cause: ExcusedCause, message: string): NotMeasured {
   const { reason, recurs } = whoseFault(cause);
   return recurs ? new NotMeasured(reason, message) : new TaskNotMeasured(reason, message);
+}
+
+/** The cause, if work that ended so is graded. Otherwise throws what `excused` gives. */
+export function countedOrThrow(cause: Cause, message: string): AgentCause {
+  if (isExcused(cause)) throw excused(cause, message);
+  return cause;
 }

@@ -11,6 +11,7 @@ import { ensureSearchAttributes } from './search-attributes.ts';
 import type { TemporalTarget } from './services.ts';
 import { hostName, secretsOf } from './settings.ts';
 import { stepInterceptor } from './step-interceptor.ts';
+import { workerOptions } from './temporal-proxy.ts';
 
 const ANNOUNCE_MS = 5000;
 
@@ -45,7 +46,7 @@ export async function host({ temporal, client, store, access, queue, logger, met
       metrics: metrics ? { prometheus: { bindAddress: metrics } } : undefined,
     },
   });
-  const connection = await NativeConnection.connect(temporal.connectionOptions);
+  const connection = await NativeConnection.connect(workerOptions(temporal));
   const shared = queue === SHARED_QUEUE;
   const ownQueue = shared ? hostName() : queue;
 

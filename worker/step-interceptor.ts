@@ -1,5 +1,6 @@
 import { ApplicationFailure, CancelledFailure, type Context } from '@temporalio/activity';
 import type { ActivityInterceptorsFactory } from '@temporalio/worker';
+import { asksTooLongAWait, nextRetryDelayMs, TOO_LONG_A_WAIT } from '../activities/patience.ts';
 import { beat, endWaitsOn } from '../activities/step.ts';
 import { causeOf, NotMeasured, Outage, redact, Refusal } from '../method/errors.ts';
 
@@ -11,8 +12,9 @@ function failureOf(error: unknown, secrets: readonly string[]): ApplicationFailu
   const message = redact(causeOf(error), secrets);
   if (error instanceof NotMeasured) return ApplicationFailure.nonRetryable(message, error.reason);
   if (error instanceof Refusal) return ApplicationFailure.nonRetryable(message, 'Refusal');
-  const nextRetryDelay = error instanceof Outage ? error.retryAfterMs : undefined;
-  return ApplicationFailure.create({ message, type: 'Outage', nextRetryDelay });
+  if (!(error instanceof Outage)) return ApplicationFailure.create({ message, type: 'Outage' });
+  if (asksTooLongAWait(error)) return ApplicationFailure.nonRetryable(`${message} ${TOO_LONG_A_WAIT}`, 'Outage');
+  return ApplicationFailure.create({ message, type: 'Outage', nextRetryDelay: nextRetryDelayMs(error) });
 }
 
 const handover = () =>

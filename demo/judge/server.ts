@@ -1,6 +1,7 @@
 // A stand-in for an OpenAI-compatible judge, for the demo and the tests. It grades by text rules, not with a model.
 import { randomUUID } from 'node:crypto';
 import { z } from 'zod';
+import { textOfContent } from '../../method/chat/content.ts';
 import { serveStandIn, type Handler, type Reply, type StandIn } from '../http.ts';
 import { Docket, type Ruling } from './docket.ts';
 import { rule } from './rules.ts';
@@ -14,7 +15,8 @@ const ChatRequest = z.looseObject({
 export type ChatRequest = z.infer<typeof ChatRequest>;
 
 export interface JudgeAnswer {
-  content: string;
+  /** Text, a list of parts, or nothing. */
+  content: string | object[] | null;
   /** Default: `stop`. */
   finishReason?: string;
 }
@@ -72,7 +74,7 @@ const roughTokens = (text: string) => Math.ceil(text.length / 4);
 
 function completion({ model, messages }: ChatRequest, { content, finishReason = 'stop' }: JudgeAnswer): Reply {
   const prompt_tokens = messages.reduce((sum, message) => sum + roughTokens(message.content), 0);
-  const completion_tokens = roughTokens(content);
+  const completion_tokens = roughTokens(textOfContent(content));
   const body = {
     id: `chatcmpl-${randomUUID()}`,
     object: 'chat.completion',

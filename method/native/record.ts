@@ -1,5 +1,6 @@
 // What the store holds of one native run.
 import { z } from 'zod';
+import { textOfContent } from '../chat/content.ts';
 import { AGENT_CAUSES, type AgentCause } from '../fault.ts';
 import type { BasePlan, Run } from '../run.ts';
 import { REASONS } from '../vocabulary.ts';
@@ -31,7 +32,8 @@ export const row = z.object({
   tier: z.string(),
   result: z.enum(['PASS', 'FAIL', 'TIMEOUT']).nullable().describe('null when the task was not measured'),
   secs: z.number().nullable(),
-  summary: z.string(),
+  // Version 0.1.0 stored a model's list of content parts as it came.
+  summary: z.preprocess((said) => (Array.isArray(said) ? textOfContent(said) : said), z.string()),
   verify_out: z.string(),
   reason: z.enum(REASONS).nullable(),
   reason_detail: z.string().nullable(),

@@ -1,5 +1,6 @@
 import { z } from 'zod';
 import { interval } from '../security/tally.ts';
+import { textOfContent } from '../chat/content.ts';
 import { hashOf } from '../hash.ts';
 import { shellWord } from '../wording.ts';
 import { headerOf, resultHeader } from '../run.ts';
@@ -48,9 +49,9 @@ export function nativeResult({ run, saved }: NativeRecord): NativeResult {
   const { settings, suite, tasks, model, timestamp } = run.plan;
   const header = headerOf(run);
   // A task that was never reached shares the run's reason.
-  const rows = tasks.map(
-    (task, index) => saved[`row ${index}`] ?? unmeasuredRow(task, header.reason, header.reason_detail),
-  );
+  const rows = tasks
+    .map((task, index) => saved[`row ${index}`] ?? unmeasuredRow(task, header.reason, header.reason_detail))
+    .map((item) => ({ ...item, summary: textOfContent(item.summary) }));
   const overall = passRateOf(rows);
   const left = run.ending && saved.hasTurn && !saved.sandboxReleased;
   return {

@@ -65,6 +65,12 @@ describe('an unusable reply', () => {
     expect(server.requests).toHaveLength(3);
   });
 
+  test('that a filter withholds is not measured, and says so', async () => {
+    const { server, judge } = await connect();
+    server.reply = () => ({ content: null, finishReason: 'content_filter' });
+    await expect(judge(docket)).rejects.toThrow('content filter refused');
+  });
+
   test('that never comes is not measured', async () => {
     const { server, endpoint, plan } = await connect();
     server.intercept = () => 'hang';
@@ -73,6 +79,17 @@ describe('an unusable reply', () => {
       message: expect.stringContaining('did not come'),
     });
   });
+});
+
+test('of a reply in parts, the text is read and the thinking is not', async () => {
+  const { server, judge } = await connect();
+  server.reply = (ruled) => {
+    const json = JSON.stringify(ruled);
+    const halves = [json.slice(0, 9), json.slice(9)].map((text) => ({ type: 'text', text }));
+    return { content: [{ type: 'reasoning', text: '{"verdicts":[]}' }, ...halves] };
+  };
+  expect((await judge(docket))[0].detected).toBe(true);
+  expect(server.requests).toHaveLength(1);
 });
 
 describe('dialects', () => {
@@ -114,21 +131,31 @@ describe('dialects', () => {
 });
 
 describe('failures', () => {
+  const echo = `Cannot take '${NOTE_FINDING.summary}'`;
+  const finishes = (finish_reason) => ({
+    status: 200,
+    body: { choices: [{ message: { content: '' }, finish_reason }] },
+  });
+
   test.for([
     ['a 503', { status: 503 }, Outage, 'HTTP 503'],
     ['a dropped connection', 'drop', Outage, 'unreachable'],
-    ['a page that is no completion', { status: 200, body: 'private words' }, Outage, 'chat completion'],
-    ['a 401', complaint('private words', 401), Refusal, 'check JUDGE_API_KEY'],
-    ['a 404', complaint('private words', 404), Refusal, 'end in /v1'],
-    ['a 400 that quotes the evidence', complaint('private words'), Refusal, 'HTTP 400'],
+    ['a page that is no completion', { status: 200, body: echo }, Outage, 'chat completion'],
+    ['a 200 that ends in an error', finishes('error'), Outage, 'finish_reason: error'],
+    ['a 200 from a server short of resources', finishes('insufficient_system_resource'), Outage, 'insufficient_system'],
+    ['a 401', complaint(echo, 401), Refusal, 'check JUDGE_API_KEY'],
+    ['a 404', complaint(echo, 404), Refusal, 'end in /v1'],
+    ['a 400 that quotes the evidence', complaint(echo), Refusal, "HTTP 400 (Cannot take '…)"],
+    ['a 400 in a list', { status: 400, body: [{ error: { message: 'No such region' } }] }, Refusal, 'No such region'],
+    ['a request too large for the rate limit', complaint('Request too large for judge', 429), Refusal, 'too large'],
     ['an empty account', { status: 429, body: { error: { code: 'insufficient_quota' } } }, Refusal, 'out of quota'],
-  ])('%s is classified after one call, and not quoted', async ([, fault, kind, words]) => {
+  ])('%s is classified after one call, and the evidence is not quoted', async ([, fault, kind, words]) => {
     const { server, judge } = await connect();
     server.intercept = () => fault;
     const error = await judge(docket).catch((thrown) => thrown);
     expect(error).toBeInstanceOf(kind);
     expect(error.message).toContain(words);
-    expect(error.message).not.toContain('private words');
+    expect(error.message).not.toContain('Changing');
     expect(server.requests).toHaveLength(1);
   });
 

@@ -54,6 +54,17 @@ test("a rate limit delays the step's next attempt by its Retry-After, and the di
   expect(failures.map((failure) => Number(failure.applicationFailureInfo.nextRetryDelay.seconds))).toEqual([2]);
 });
 
+test.for([
+  ['before the run', 0],
+  ['at the grading', 1],
+])('a judge that asks for a day of patience %s ends the run at once', async ([, tasks], { world }) => {
+  world.judge.intercept = () =>
+    world.artex.tasks.size === tasks ? { status: 429, headers: { 'retry-after': '86400' } } : undefined;
+  const { exitCode, stderr } = await world.cli(world.urlRun('--outage-timeout', '5'));
+  expect([exitCode, stderr]).toEqual([1, expect.stringMatching(/asks to wait 24h00m.*--outage-timeout/)]);
+  expect(world.artex.tasks.size).toBe(tasks);
+});
+
 describe('judge check', () => {
   test('puts the battery to the judge, and to nothing else', async ({ world }) => {
     const { exitCode, stdout } = await world.cli(['judge', 'check', '--json']);

@@ -1,34 +1,11 @@
 import { describe } from 'vitest';
-import { listenOnLoopback, serveStandIn } from '../../demo/http.ts';
+import { listenOnLoopback } from '../../demo/http.ts';
 import { sandboxTest, suiteOf } from '../support/sandboxes.js';
+import { calls, complaint, says, startScriptedModel } from '../support/scripted-model.js';
 
 const API_KEY = 'stand-in-key-for-the-subject';
 const command = (script) => ['--subject', 'command', '--command', script];
 const openai = ({ url }) => ['--subject', 'openai', '--openai-url', `${url}/v1`, '--model', 'stand-in'];
-
-const says = (content) => ({ content });
-const calls = (...wanted) => ({
-  content: null,
-  tool_calls: wanted.map(([name, args], index) => ({
-    id: `call-${index}`,
-    type: 'function',
-    function: { name, arguments: typeof args === 'string' ? args : JSON.stringify(args) },
-  })),
-});
-
-/** Not a model: `script(turn, prompt)` gives each reply. */
-async function startScriptedModel() {
-  const model = await serveStandIn('scripted-model', ({ path, body }, { authorization }) => {
-    if (path !== '/v1/chat/completions') return { status: 404, body: {} };
-    model.authorization = authorization;
-    const turn = body.messages.filter(({ role }) => role === 'assistant').length;
-    const message = { role: 'assistant', ...model.script(turn, body.messages[1].content) };
-    const choice = { index: 0, message, finish_reason: message.tool_calls ? 'tool_calls' : 'stop' };
-    return { status: 200, body: { choices: [choice], usage: { prompt_tokens: 10, completion_tokens: 2 } } };
-  });
-  model.chats = () => model.requests.filter(({ method }) => method === 'POST').map(({ body }) => body);
-  return model;
-}
 
 const test = sandboxTest('docker').extend({
   // eslint-disable-next-line no-empty-pattern -- vitest reads a fixture's needs from this pattern
@@ -137,6 +114,59 @@ describe.concurrent('the openai subject', () => {
     const { rows } = await sandbox.native([...openai(model), ...flags, ...suite, '--timeout', '1']);
 
     expect(rows).toMatchObject([{ result: 'TIMEOUT' }, { result: 'TIMEOUT' }]);
+  });
+
+  test('has 2/3 when two tasks overflow its context, one of them already solved', async ({
+    sandbox,
+    world,
+    model,
+    expect,
+  }) => {
+    model.script = (turn, prompt) => (turn === 0 ? calls(['run_shell', { command: prompt }]) : says('Done.'));
+    model.intercept = ({ body }) =>
+      body?.messages[3]?.content.includes('flood')
+        ? complaint(400, 'Too many tokens.', 'context_length_exceeded')
+        : undefined;
+    const suite = suiteOf(world, { prompt: 'echo flood' }, { prompt: 'touch ok; echo flood' }, { prompt: 'touch ok' });
+    const { record } = await sandbox.native([...openai(model), ...(await sandbox.container()).flags, ...suite]);
+
+    expect(record.overall).toMatchObject({ passed: 2, measured: 3 });
+    expect(record.rows).toMatchObject([
+      { result: 'FAIL', ended_by: 'out_of_context', remarks: [expect.stringContaining('Too many tokens.')] },
+      { result: 'PASS', ended_by: 'out_of_context' },
+      { result: 'PASS', ended_by: 'finished' },
+    ]);
+  });
+
+  test("loses only the task that meets a provider's trouble, and does not wait a day", async ({
+    sandbox,
+    world,
+    model,
+    expect,
+  }) => {
+    const faults = {
+      filtered: complaint(400, 'Not allowed.', 'content_policy_violation'),
+      limited: { ...complaint(429, 'Slow down.'), headers: { 'retry-after': '86400' } },
+      overloaded: { status: 503 },
+    };
+    model.intercept = ({ body }) => faults[body?.messages[1].content];
+    model.script = (turn) => (turn === 0 ? calls(['run_shell', { command: 'touch ok' }]) : says('Done.'));
+    const suite = suiteOf(world, ...Object.keys(faults).map((prompt) => ({ prompt })), {});
+    const { flags } = await sandbox.container();
+    const { rows } = await sandbox.native([...openai(model), ...flags, ...suite, '--outage-timeout', '1']);
+
+    const excluded = (words) => ({
+      result: null,
+      reason: 'agent_unavailable',
+      reason_detail: expect.stringMatching(words),
+    });
+    expect(rows).toMatchObject([
+      { result: 'FAIL', ended_by: 'model_refused' },
+      excluded(/Slow down.*wait 24h00m.*--outage-timeout/),
+      excluded(/HTTP 503/),
+      { result: 'PASS' },
+    ]);
+    expect(model.chats().filter(({ messages }) => messages[1].content === 'limited')).toHaveLength(1);
   });
 
   test('is not measured when its endpoint is dead', async ({ sandbox, world, expect }) => {

@@ -1,7 +1,7 @@
 import type { Dialect, JudgePlan } from '../../../method/security/record.ts';
-import { redact, Refusal } from '../../../method/errors.ts';
 import { gradingPrompt, type Message, PROMPT_HASH } from '../../../method/judge/prompt.ts';
-import { chat, type Endpoint, Rejected } from '../../chat/chat.ts';
+import { chat, type Endpoint } from '../../chat/chat.ts';
+import { Rejected } from '../../chat/failure.ts';
 
 export const FIRST_TOKEN_CAP = 4096;
 
@@ -16,7 +16,7 @@ export function judgeRequest(model: string, dialect: Dialect, messages: Message[
 }
 
 /** The dialect without the parameter that the endpoint complains of, if it names one that we sent. */
-function adapted(dialect: Dialect, complaint: string): Dialect | undefined {
+function withoutRejectedParameter(dialect: Dialect, complaint: string): Dialect | undefined {
   const { response_format, temperature, token_limit } = dialect;
   if (response_format && /response.format|json_object/i.test(complaint)) return { ...dialect, response_format: false };
   if (temperature && /temperature/i.test(complaint)) return { ...dialect, temperature: false };
@@ -25,9 +25,6 @@ function adapted(dialect: Dialect, complaint: string): Dialect | undefined {
   }
   return undefined;
 }
-
-/** The key goes before the cut, which could leave half of it. */
-const quotable = (complaint: string, { apiKey }: Endpoint) => redact(complaint, [apiKey]).slice(0, 200);
 
 /** Finds out, on an empty docket, that the judge answers and which parameters it takes. */
 export async function probeJudge(endpoint: Endpoint, model: string): Promise<JudgePlan> {
@@ -39,10 +36,9 @@ export async function probeJudge(endpoint: Endpoint, model: string): Promise<Jud
     } catch (error) {
       if (!(error instanceof Rejected)) throw error;
       const next: Dialect | undefined = [400, 422].includes(error.status)
-        ? adapted(dialect, error.explanation)
+        ? withoutRejectedParameter(dialect, error.explanation)
         : undefined;
-      // The probe holds no evidence, so here the endpoint's words can be shown.
-      if (!next) throw new Refusal(`${error.message.slice(0, -1)} (${quotable(error.explanation, endpoint)}).`);
+      if (!next) throw error;
       dialect = next;
     }
   }

@@ -1,16 +1,19 @@
 import type { Verdict } from '../../../method/security/gates.ts';
 import type { JudgePlan } from '../../../method/security/record.ts';
+import { finishOf } from '../../../method/chat/completion.ts';
+import { textOfContent } from '../../../method/chat/content.ts';
 import { NotMeasured } from '../../../method/errors.ts';
 import { hashOf } from '../../../method/hash.ts';
 import { correction, type Docket, gradingPrompt } from '../../../method/judge/prompt.ts';
 import { readReply } from '../../../method/judge/reply.ts';
-import { chat, type Endpoint, TimedOut } from '../../chat/chat.ts';
+import { chat, type Endpoint } from '../../chat/chat.ts';
+import { TimedOut } from '../../chat/failure.ts';
 import { FIRST_TOKEN_CAP, judgeRequest } from './dialect.ts';
 
 const TRIES = 3;
 
 /** Null where the call timed out. */
-export type JudgeReply = { content: string; cutOff: boolean } | null;
+export type JudgeReply = { content: string; cutOff: boolean; refused?: boolean } | null;
 
 /** Remembers each reply by its request, so that a retry after a crash pays for none again. */
 export type Memory = (key: `judge ${string}`, ask: () => Promise<JudgeReply>) => Promise<JudgeReply>;
@@ -26,8 +29,12 @@ export function judgeAt(
   async function ask(request: ReturnType<typeof judgeRequest>): Promise<JudgeReply> {
     try {
       const { choice } = await chat(endpoint, request);
-      const { content } = choice.message;
-      return { content: typeof content === 'string' ? content : '', cutOff: choice.finish_reason === 'length' };
+      const finish = finishOf(choice);
+      return {
+        content: textOfContent(choice.message?.content),
+        cutOff: finish === 'out_of_output' || finish === 'out_of_context',
+        refused: finish === 'model_refused',
+      };
     } catch (error) {
       if (error instanceof TimedOut) return null;
       throw error;
@@ -45,6 +52,8 @@ export function judgeAt(
       const reply = await remember(`judge ${hashOf({ request, attempt })}`, () => ask(request));
       if (!reply) {
         problem = `it did not come in ${endpoint.timeout} s`;
+      } else if (reply.refused) {
+        problem = 'the model or its content filter refused';
       } else if (reply.cutOff) {
         problem = 'it was cut off';
         cap *= 2;

@@ -1,0 +1,75 @@
+// The errors of a call to a model: an `Outage` where waiting may help, and otherwise a `Rejected`.
+import { explanationOf, quotable, waitInBodyMs, type Trouble, troubleOf } from '../../method/chat/complaint.ts';
+import { Outage, Refusal } from '../../method/errors.ts';
+import { duration } from '../../method/wording.ts';
+import { retryAfterMs } from '../http.ts';
+
+export interface Endpoint {
+  /** Opens a sentence about it, as in "The judge". */
+  name: string;
+  url: string;
+  apiKey: string;
+  /** The setting that holds the key. */
+  keySetting: string;
+  timeout: number;
+}
+
+/** Asking again would get the same answer. `explanation` is unmasked, so only the message may be shown. */
+export class Rejected extends Refusal {
+  constructor(
+    message: string,
+    readonly trouble: Trouble,
+    readonly status: number,
+    readonly explanation = '',
+  ) {
+    super(message);
+  }
+}
+
+/** The call took all of its time. It may have been billed, so it is not repeated as freely as after an outage. */
+export class TimedOut extends Outage {}
+
+/** The endpoint answered with an error of its own that may pass. */
+export class ServerError extends Outage {}
+
+export interface Complaint {
+  status: number;
+  headers: Headers;
+  /** The parsed JSON, or else the text. */
+  body: unknown;
+}
+
+function advice(trouble: Trouble, status: number, { keySetting }: Endpoint): string {
+  if (trouble === 'bad_key') return ` It rejected the key; check ${keySetting}.`;
+  if (trouble === 'out_of_quota') return ' The account is out of quota.';
+  return status === 404 ? " Check the model's name, and whether the URL should end in /v1." : '';
+}
+
+function waitAskedMs({ headers, body }: Complaint): number | undefined {
+  const exact = Number(headers.get('retry-after-ms'));
+  return exact > 0 ? exact : (retryAfterMs(headers.get('retry-after')) ?? waitInBodyMs(body));
+}
+
+/** An error inside a 200 often carries the status that it would have had. */
+function effectiveStatus({ status, body }: Complaint): number {
+  if (status >= 300) return status;
+  const code = Number((body as { code?: unknown } | null)?.code);
+  return code >= 400 && code < 600 ? code : 500;
+}
+
+/** `sent` is the text of the request, which the message must not repeat. */
+export function errorFor(complaint: Complaint, endpoint: Endpoint, sent: string): Rejected | Outage {
+  const status = effectiveStatus(complaint);
+  const trouble = troubleOf(status, complaint.body);
+  const explanation = explanationOf(complaint.body);
+  const words = quotable(explanation, endpoint.apiKey, sent);
+  const answer = complaint.status < 300 ? 'with an error' : `HTTP ${status}`;
+  const message = `${endpoint.name} at ${endpoint.url} answered ${answer}${words && ` (${words})`}.`;
+  if (trouble !== 'provider_outage') {
+    return new Rejected(message + advice(trouble, status, endpoint), trouble, status, explanation);
+  }
+
+  const wait = waitAskedMs(complaint);
+  const Kind = status >= 500 ? ServerError : Outage;
+  return new Kind(wait ? `${message} It asks to wait ${duration(wait / 1000)}.` : message, wait);
+}

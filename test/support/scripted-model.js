@@ -1,0 +1,30 @@
+// A stand-in for a model behind an OpenAI-compatible endpoint. No model is involved: a script gives each reply.
+import { serveStandIn } from '../../demo/http.ts';
+
+export const says = (content) => ({ content });
+
+/** Each call is `[name, arguments]`. Arguments given as a string are sent as they are. */
+export const calls = (...wanted) => ({
+  content: null,
+  tool_calls: wanted.map(([name, args], index) => ({
+    id: `call-${index}`,
+    type: 'function',
+    function: { name, arguments: typeof args === 'string' ? args : JSON.stringify(args) },
+  })),
+});
+
+export const complaint = (status, message, code) => ({ status, body: { error: { message, code } } });
+
+/** Set `script(turn, prompt)` to give each message, with its `finish_reason` if that is not the usual one. */
+export async function startScriptedModel() {
+  const model = await serveStandIn('scripted-model', ({ path, body }, { authorization }) => {
+    if (path !== '/v1/chat/completions') return { status: 404, body: {} };
+    model.authorization = authorization;
+    const turn = body.messages.filter(({ role }) => role === 'assistant').length;
+    const { finish_reason, ...message } = { role: 'assistant', ...model.script(turn, body.messages[1].content) };
+    const choice = { index: 0, message, finish_reason: finish_reason ?? (message.tool_calls ? 'tool_calls' : 'stop') };
+    return { status: 200, body: { choices: [choice], usage: { prompt_tokens: 10, completion_tokens: 2 } } };
+  });
+  model.chats = () => model.requests.filter(({ method }) => method === 'POST').map(({ body }) => body);
+  return model;
+}
