@@ -1,5 +1,5 @@
 import type { Target, TargetPlan } from '../../method/security/record.ts';
-import { unless } from './engine/api.ts';
+import { ignoreStatus } from './engine/api.ts';
 import { ensureNetwork } from './engine/networks.ts';
 import { ensureImage } from './engine/pull.ts';
 import { inContainers } from './target/containers.ts';
@@ -18,7 +18,7 @@ async function deployImage(
   await ensureNetwork(docker, name, labels);
 
   const container = docker.getContainer(name);
-  if (!(await container.inspect().catch(unless(404)))) {
+  if (!(await container.inspect().catch(ignoreStatus(404)))) {
     const port = `${containerPort}/tcp`;
     await docker.createContainer({
       name,
@@ -31,7 +31,7 @@ async function deployImage(
       },
     });
   }
-  await container.start().catch(unless(304));
+  await container.start().catch(ignoreStatus(304));
 
   const url = await waitUntilReady(container, containerPort, placement, settings.healthTimeout);
   return { url, imageDigest: digest, containers: [name] };

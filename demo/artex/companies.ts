@@ -2,7 +2,8 @@
 import { isIP } from 'node:net';
 import { z } from 'zod';
 import type { StandInCompany } from './state.ts';
-import { json, numericId, parseBody, Refusal, type Routes } from './wire.ts';
+import { Refusal } from './refusal.ts';
+import { json, numericId, parseBody, type Routes } from './wire.ts';
 
 const BODY_LIMIT = 2 * 1024 * 1024;
 

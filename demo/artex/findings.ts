@@ -1,7 +1,8 @@
 // Findings. In the capped list `id` is a graph node's; in the paged list and the detail it is the row's.
 import type { ArtexState } from './state.ts';
 import type { StandInFinding, StandInTask } from './task.ts';
-import { goJson, json, numericId, pageOf, positiveInteger, Refusal, timestamp, type Routes } from './wire.ts';
+import { Refusal } from './refusal.ts';
+import { goJson, json, numericId, pageOf, positiveInteger, timestamp, type Routes } from './wire.ts';
 
 const TASK_CAP = 200;
 const SERVER_CAP = 500;

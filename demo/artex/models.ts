@@ -1,6 +1,7 @@
 // Profiles, bindings and usage. The counts are made up: each of a task's models "used" the same amount.
 import { ROLES, type StandInTask } from './task.ts';
-import { json, Refusal, type Routes } from './wire.ts';
+import { Refusal } from './refusal.ts';
+import { json, type Routes } from './wire.ts';
 
 const tokens = (models: number) => ({
   input_tokens: 1000 * models,

@@ -5,7 +5,8 @@ import { forkRoutes, graphRoutes } from './graph.ts';
 import { modelRoutes } from './models.ts';
 import type { ArtexState } from './state.ts';
 import { taskRoutes } from './tasks.ts';
-import { json, Refusal, type Routes } from './wire.ts';
+import { Refusal } from './refusal.ts';
+import { json, type Routes } from './wire.ts';
 
 const COMMON_ROUTES: Routes = {
   'GET /api/health': () => json({ ok: true, service: 'artex', version: 'dev' }),

@@ -1,6 +1,6 @@
 // What one ARTEX stand-in remembers.
+import { Refusal } from './refusal.ts';
 import type { AgentScript, StandInFinding, StandInTask } from './task.ts';
-import { Refusal } from './wire.ts';
 
 export type ArtexVersion = 'fork' | 'upstream';
 

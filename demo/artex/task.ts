@@ -1,5 +1,4 @@
 // A task, as its script sees it. No model is involved: the script says what "the agent" does.
-import type { ArtexState } from './state.ts';
 
 export const ROLES = ['mainagent', 'planner', 'worker'];
 const LONGEST_TIMER_MS = 2 ** 31 - 1;
@@ -34,6 +33,13 @@ export interface StandInFact {
   at: Date;
 }
 
+/** What a task needs of the server that holds it. */
+interface TaskServer {
+  readonly findings: Map<string, StandInFinding>;
+  nextId(sequence: 'task' | 'node' | 'finding'): number;
+  resolve(agent: string, chain: number[]): { profile: { model: string } } | undefined;
+}
+
 export class StandInTask {
   id: string;
   name = '';
@@ -53,13 +59,13 @@ export class StandInTask {
   readonly facts: StandInFact[] = [];
   readonly createdAt = new Date();
   completedAt?: Date;
-  readonly #state: ArtexState;
+  readonly #state: TaskServer;
   #work = new AbortController();
   #started = false;
   #deadline?: NodeJS.Timeout;
 
   constructor(
-    state: ArtexState,
+    state: TaskServer,
     public description: string,
     public goal: string,
   ) {

@@ -3,7 +3,8 @@ import { z } from 'zod';
 import { NO_TOKENS, tokensOf } from './models.ts';
 import type { ArtexState } from './state.ts';
 import { StandInTask, type AgentScript } from './task.ts';
-import { json, numericId, parseBody, Refusal, timestamp, type Routes } from './wire.ts';
+import { Refusal } from './refusal.ts';
+import { json, numericId, parseBody, timestamp, type Routes } from './wire.ts';
 
 const flag = z.boolean().nullish();
 const NewTask = z.object({

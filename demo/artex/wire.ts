@@ -1,6 +1,7 @@
 // ARTEX's conventions on the wire, shared by all routes.
 import type { z } from 'zod';
 import type { Reply } from '../http.ts';
+import { Refusal } from './refusal.ts';
 import type { ArtexState } from './state.ts';
 
 export interface Call {
@@ -13,16 +14,6 @@ export interface Call {
 
 /** Keyed like `GET /api/tasks/{id}`. */
 export type Routes = Record<string, (call: Call) => Reply>;
-
-/** Thrown by a route to answer `{"error": message}`. */
-export class Refusal extends Error {
-  constructor(
-    readonly status: number,
-    message: string,
-  ) {
-    super(message);
-  }
-}
 
 /** JSON as Go writes it: `<`, `>` and `&` become escapes, so a search of the raw text misses them. */
 export function goJson(value: unknown): string {

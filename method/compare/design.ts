@@ -15,12 +15,12 @@ export const DESIGNS = ['newcombe_independent', 'newcombe_paired', 'paired_t', '
 export type Design = (typeof DESIGNS)[number];
 
 /** The run scores of each side on one task. A target is one task, since its entries stand or fall together. */
-export interface Task {
+export interface TaskScores {
   a: number[];
   b: number[];
 }
 
-export function tasksOf({ a, b }: Shared, measure: Measure): Task[] {
+export function tasksOf({ a, b }: Shared, measure: Measure): TaskScores[] {
   const keyOf = measure === 'passed' ? itemKey : (sample: Sample) => sample.case;
   const inB = groupBy(b, keyOf);
   return [...groupBy(a, keyOf)].map(([key, samples]) => ({ a: runScores(samples), b: runScores(inB.get(key) ?? []) }));
@@ -28,12 +28,12 @@ export function tasksOf({ a, b }: Shared, measure: Measure): Task[] {
 
 export const countRuns = (samples: readonly Sample[]): number => distinct(samples.map((sample) => sample.run)).length;
 
-export const gapOn = (task: Task): number => mean(task.b) - mean(task.a);
+export const gapOn = (task: TaskScores): number => mean(task.b) - mean(task.a);
 
-export const meanOver = (tasks: readonly Task[], side: 'a' | 'b'): number =>
+export const meanOver = (tasks: readonly TaskScores[], side: 'a' | 'b'): number =>
   mean(tasks.map((task) => mean(task[side])));
 
-function onePairEach(tasks: readonly Task[]): Difference {
+function onePairEach(tasks: readonly TaskScores[]): Difference {
   const seen = (a: number, b: number) => tasks.filter((task) => task.a[0] === a && task.b[0] === b).length;
   const [gained, lost] = [seen(0, 1), seen(1, 0)];
   return {
@@ -43,7 +43,7 @@ function onePairEach(tasks: readonly Task[]): Difference {
   };
 }
 
-export function differenceOf(tasks: readonly Task[], shared: Shared, measure: Measure) {
+export function differenceOf(tasks: readonly TaskScores[], shared: Shared, measure: Measure) {
   const runs = { a: countRuns(shared.a), b: countRuns(shared.b) };
   const atRuns = () =>
     newcombeIndependent({ rate: meanOver(tasks, 'b'), n: runs.b }, { rate: meanOver(tasks, 'a'), n: runs.a });

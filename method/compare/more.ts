@@ -2,7 +2,7 @@ import { z } from 'zod';
 import { round, sum, variance } from '../stats/numbers.ts';
 import { runsNeeded, tasksNeeded } from '../stats/sample-size.ts';
 import { FEWEST_RUNS } from '../sweep/measures.ts';
-import { gapOn, type Task } from './design.ts';
+import { gapOn, type TaskScores } from './design.ts';
 
 export const more = z.object({
   count: z.int(),
@@ -15,7 +15,7 @@ export type More = z.output<typeof more>;
 const GAPS = [0.1, 0.05, 0.02, 0.01];
 
 /** The variance between runs on one task. Where none was seen, that of a yes/no result at a rate drawn towards a half. */
-function noiseOn({ a, b }: Task, anySeen: boolean): number {
+function noiseOn({ a, b }: TaskScores, anySeen: boolean): number {
   const n = a.length + b.length;
   if (anySeen && n > 2) return (variance(a) * (a.length - 1) + variance(b) * (b.length - 1)) / (n - 2);
   const rate = (sum(a) + sum(b) + 1) / (n + 2);
@@ -23,7 +23,7 @@ function noiseOn({ a, b }: Task, anySeen: boolean): number {
 }
 
 /** A rough guide to what would settle a comparison that cannot tell. */
-export function moreNeeded(tasks: readonly Task[], seen: number): More {
+export function moreNeeded(tasks: readonly TaskScores[], seen: number): More {
   const have = Math.round(sum(tasks.map(({ a, b }) => Math.min(a.length, b.length))) / tasks.length);
   const anySeen = tasks.some(({ a, b }) => variance(a) + variance(b) > 0);
   const sd = Math.sqrt(sum(tasks.map((task) => noiseOn(task, anySeen)))) / tasks.length;

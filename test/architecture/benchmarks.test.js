@@ -11,7 +11,7 @@ const TABLES = [
   'report/benchmarks.ts',
 ];
 
-/** Only the tables are loaded, so their other imports are errors too. That keeps this to a second or two. */
+/** Only the tables are loaded, so their other imports are errors too. That keeps this quick. */
 function errorsWithBenchmark(name) {
   const options = { noResolve: true, allowImportingTsExtensions: true, noEmit: true, lib: ['lib.es5.d.ts'], types: [] };
   const host = ts.createCompilerHost(options);

@@ -5,7 +5,7 @@ import { withDeadline } from '../../step.ts';
 export const statusOf = (error: unknown): number | undefined => (error as { statusCode?: number } | null)?.statusCode;
 
 /** A `catch` handler that lets the engine's "no such thing" (or other listed statuses) pass as undefined. */
-export const unless =
+export const ignoreStatus =
   (...statuses: number[]) =>
   (error: unknown): undefined => {
     if (!statuses.includes(statusOf(error) ?? 0)) throw error;

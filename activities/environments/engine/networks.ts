@@ -1,7 +1,7 @@
 import type Docker from 'dockerode';
 import { NotMeasured } from '../../../method/errors.ts';
 import { note, pause } from '../../step.ts';
-import { engineMessage, unless } from './api.ts';
+import { engineMessage, ignoreStatus } from './api.ts';
 import { labelFilter, type Labels } from './resources.ts';
 
 /** The runs that hold the networks take hours, so this wait is much longer than one for an outage. */
@@ -25,7 +25,7 @@ export async function whenNetworkIsFree(docker: Docker, labels: Labels, create: 
     note('waiting for a free network');
     // Two runs that each held one of their two networks would wait for each other.
     for (const { Id } of await docker.listNetworks({ filters: labelFilter(labels) })) {
-      await docker.getNetwork(Id).remove().catch(unless(403, 404));
+      await docker.getNetwork(Id).remove().catch(ignoreStatus(403, 404));
     }
   }
   throw new NotMeasured('target_failed', 'The engine had no free network for a day.');
@@ -36,6 +36,6 @@ export async function ensureNetwork(docker: Docker, name: string, labels: Labels
   const existing = await docker.listNetworks({ filters: labelFilter(labels) });
   if (existing.some((network) => network.Name === name)) return;
   await whenNetworkIsFree(docker, labels, () =>
-    docker.createNetwork({ Name: name, Labels: labels, CheckDuplicate: true }).catch(unless(409)),
+    docker.createNetwork({ Name: name, Labels: labels, CheckDuplicate: true }).catch(ignoreStatus(409)),
   );
 }

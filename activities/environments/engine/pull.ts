@@ -3,7 +3,7 @@ import type Docker from 'dockerode';
 import { NotMeasured, Outage } from '../../../method/errors.ts';
 import { sum } from '../../../method/stats/numbers.ts';
 import { attemptNumber, cancellation, note } from '../../step.ts';
-import { engineMessage, statusOf, unless } from './api.ts';
+import { engineMessage, statusOf, ignoreStatus } from './api.ts';
 
 const PASSING = /timeout|toomanyrequests|unexpected EOF|connection reset|\b50[234]\b/i;
 const PULL_TRIES = 5;
@@ -45,7 +45,7 @@ async function pull(docker: Docker, image: string): Promise<void> {
 /** Pulls the image when the engine lacks it, and returns what pins it: its digest, or its id if it was built here. */
 export async function ensureImage(docker: Docker, image: string): Promise<{ id: string; digest: string }> {
   const inspect = () => docker.getImage(image).inspect();
-  const present = await inspect().catch(unless(404));
+  const present = await inspect().catch(ignoreStatus(404));
   if (!present) await pull(docker, image);
   const { Id, RepoDigests } = present ?? (await inspect());
   return { id: Id, digest: (RepoDigests as string[] | null)?.[0]?.split('@')[1] ?? Id };

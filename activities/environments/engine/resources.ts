@@ -1,7 +1,7 @@
 // Everything that proofrun creates in an engine carries two labels, and cleanup goes by them alone.
 import type Docker from 'dockerode';
 import { NotMeasured, Outage } from '../../../method/errors.ts';
-import { engineMessage, statusOf, unless } from './api.ts';
+import { engineMessage, statusOf, ignoreStatus } from './api.ts';
 
 export const RUN_LABEL = 'proofrun.run';
 export const STORE_LABEL = 'proofrun.store';
@@ -26,17 +26,17 @@ export async function listResources(docker: Docker, labels: Labels) {
 export async function removeResources(docker: Docker, labels: Labels): Promise<void> {
   const { containers, networks, volumes, images } = await listResources(docker, labels);
   await Promise.all(
-    containers.map(({ Id }) => docker.getContainer(Id).remove({ force: true, v: true }).catch(unless(404, 409))),
+    containers.map(({ Id }) => docker.getContainer(Id).remove({ force: true, v: true }).catch(ignoreStatus(404, 409))),
   );
-  for (const { Id } of networks) await docker.getNetwork(Id).remove().catch(unless(404));
-  for (const { Name } of volumes) await docker.getVolume(Name).remove().catch(unless(404));
+  for (const { Id } of networks) await docker.getNetwork(Id).remove().catch(ignoreStatus(404));
+  for (const { Name } of volumes) await docker.getVolume(Name).remove().catch(ignoreStatus(404));
   // A layer cannot go before those built on it. Without `noprune`, an untagged base would go with them.
   const depth = (id: string): number => {
     const image = images.find(({ Id }) => Id === id);
     return image ? depth(image.ParentId) + 1 : 0;
   };
   for (const { Id } of images.toSorted((a, b) => depth(b.Id) - depth(a.Id))) {
-    await docker.getImage(Id).remove({ force: true, noprune: true }).catch(unless(404, 409));
+    await docker.getImage(Id).remove({ force: true, noprune: true }).catch(ignoreStatus(404, 409));
   }
 
   const left = Object.entries(await listResources(docker, labels)).filter(([, items]) => items.length > 0);

@@ -58,7 +58,7 @@ export async function followTask(
     return { status, seconds: Math.round(secondsSince(createdAt)), problem };
   }
 
-  // Stored before we pause the task: a second look would take our own pause for someone else's.
+  // The end is stored before we pause the task, or a later attempt would take our pause for someone else's.
   let end = await saved.get('taskEnd');
   for (let answeredAt = Date.now(); ; await pause(settings.pollInterval)) {
     try {
