@@ -4,7 +4,7 @@ import { unitFiles } from './test/support/unit-files.js';
 function chooseTests(mode) {
   if (mode === 'unit') return { include: unitFiles(), isolate: false };
   return {
-    include: [mode === 'record' ? 'test/upgrade/record*.js' : 'test/**/*.test.js'],
+    include: [mode === 'record' ? 'test/upgrade/record.js' : 'test/**/*.test.js'],
     globalSetup: 'test/support/global-setup.js',
   };
 }

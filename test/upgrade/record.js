@@ -1,18 +1,32 @@
-// `npm run record` stores this version's histories and database, for every later version to replay and open.
-import { mkdirSync, writeFileSync } from 'node:fs';
+// `npm run record` stores what this version promises, for every later version to be tested against. It records only
+// the parts that the version's folder lacks, and with PROOFRUN_BUILD=DIR it records another built checkout.
+import { existsSync, mkdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { hostname } from 'node:os';
-import { execa } from 'execa';
+import { dirname, join } from 'node:path';
 import { expect } from 'vitest';
 import { practiceSubject } from '../../demo/subject.ts';
-import { packagePath, VERSION } from '../../store/package.ts';
-import { loadResult } from '../../store/results.ts';
 import { keepsWorking } from '../support/agents.js';
 import { flagRun, withFlag, writeChallenge } from '../support/challenges.js';
+import { BUILD } from '../support/cli.js';
 import { APP_IMAGE } from '../support/images.js';
 import { ONE_ARM, sweepArgs, writeSweep } from '../support/sweeps.js';
 import { engineTest, until } from '../support/world.js';
+import { capture, SCENES } from './in-flight/capture.js';
+import { describeInterface } from './interface.js';
+import { dumpDatabase, read, RECORDED, restoreDatabase } from './recordings.js';
 
-engineTest('records each workflow type, and each way to end', async ({ world }) => {
+const { version } = JSON.parse(readFileSync(join(BUILD, 'package.json'), 'utf8'));
+
+function write(name, text) {
+  const file = join(RECORDED, version, name);
+  mkdirSync(dirname(file), { recursive: true });
+  writeFileSync(file, text);
+}
+
+const record = (part, work) => engineTest.skipIf(existsSync(join(RECORDED, version, part)))(`records ${part}`, work);
+
+// Each workflow type's history and each way to end, and the database that they leave.
+record('results.json', async ({ world }) => {
   world.env.PROOFRUN_HOST = 'recorder';
   await world.worker();
 
@@ -53,10 +67,8 @@ engineTest('records each workflow type, and each way to end', async ({ world }) 
   ]);
   await world.client.workflow.execute('reap', { workflowId: 'reap', taskQueue: 'proofrun' });
 
-  const folder = packagePath('test/upgrade/recorded', VERSION);
-  mkdirSync(folder, { recursive: true });
   const save = (name, text) =>
-    writeFileSync(`${folder}/${name}`, text.replaceAll(hostname(), 'recorder').replaceAll(world.folder, '/recorded'));
+    write(name, text.replaceAll(hostname(), 'recorder').replaceAll(world.folder, '/recorded'));
 
   const ids = ['measured', 'regrade', 'regrade-sweep', 'flag', 'cancelled', 'native', 'reap', 's--glm--practice--1'];
   const { firstExecutionRunId } = (await world.client.workflow.getHandle('s').fetchHistory()).events[0]
@@ -75,21 +87,57 @@ engineTest('records each workflow type, and each way to end', async ({ world }) 
     );
   }
 
-  const { stdout: dump } = await execa('pg_dump', [
-    '--inserts',
-    '--no-owner',
-    '--schema',
-    'proofrun',
-    world.env.DATABASE_URL,
-  ]);
-  save(
-    'database.sql',
-    `${dump
-      .replace(/^(--|\\|SET ).*\n/gm, '')
-      .replace(/\n+/g, '\n')
-      .trim()}\n`,
-  );
+  save('database.sql', await dumpDatabase(world.env.DATABASE_URL));
   const runs = await world.store.runs.latest(100);
   expect(runs).toHaveLength(7);
-  save('results.json', JSON.stringify(await Promise.all(runs.map(({ id }) => loadResult(world.store, id)))));
+  save('results.json', JSON.stringify(await Promise.all(runs.map(({ id }) => world.json(['report', id])))));
 });
+
+record('interface.txt', async () => write('interface.txt', `${(await describeInterface()).join('\n')}\n`));
+
+const REPORTED_RUNS = ['measured', 'regrade', 'flag', 'cancelled', 'native', 's'];
+const COMMANDS = [
+  ['json', 'list --json'],
+  ['json', 'status measured --json'],
+  ['json', 'triage list measured --json'],
+  ['json', 'compare measured s@glm --json'],
+  ['md', 'compare measured s@glm --format md'],
+  ['html', 'compare measured s@glm --format html'],
+  ['json', 'compare measured.json s.json --json'],
+  ['json', 'compare flag.json flag --json'],
+  ['json', 'compare native.json native --json'],
+];
+
+async function printed(world, args) {
+  const { exitCode, stdout, stderr } = await world.cli(args);
+  expect(exitCode, stderr).toBe(0);
+  return stdout;
+}
+
+for (const id of REPORTED_RUNS) {
+  record(`outputs/reports/${id}.junit`, async ({ world }) => {
+    world.env.DATABASE_URL = await restoreDatabase(read(version, 'database.sql'));
+    for (const format of ['json', 'md', 'html', 'csv', 'junit']) {
+      const report = await printed(world, ['report', id, '--format', format, '--out-root', world.folder]);
+      write(`outputs/reports/${id}.${format}`, `${report}\n`);
+    }
+  });
+}
+
+record('outputs/commands.json', async ({ world }) => {
+  world.env.DATABASE_URL = await restoreDatabase(read(version, 'database.sql'));
+  for (const id of REPORTED_RUNS) world.write(`${id}.json`, read(version, `outputs/reports/${id}.json`));
+  const commands = [];
+  for (const [format, line] of COMMANDS) {
+    const args = line.split(' ');
+    commands.push({ args, format, stdout: await printed(world, args) });
+  }
+  write('outputs/commands.json', JSON.stringify(commands, null, 2));
+});
+
+for (const [name, start] of Object.entries(SCENES)) {
+  record(`in-flight/${name}`, async ({ world, onTestFinished }) => {
+    const files = await capture(world, await start(world, onTestFinished));
+    for (const [file, text] of Object.entries(files)) write(`in-flight/${name}/${file}`, text);
+  });
+}

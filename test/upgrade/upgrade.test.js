@@ -1,20 +1,16 @@
-// What earlier versions left in Temporal and Postgres. Recordings are added with each release, and never edited.
-import { readdirSync, readFileSync } from 'node:fs';
+// What earlier versions left in Temporal and Postgres.
+import { readdirSync } from 'node:fs';
 import { DefaultLogger, Runtime, Worker } from '@temporalio/worker';
-import postgres from 'postgres';
 import { expect, onTestFinished, test } from 'vitest';
 import { FORMATS } from '../../report/formats.ts';
-import { packagePath } from '../../store/package.ts';
 import { loadResult } from '../../store/results.ts';
 import { openStore } from '../../store/store.ts';
 import { BUNDLE } from '../../worker/bundle.ts';
 import * as workflows from '../../workflows/index.ts';
-import { createDatabase } from '../support/world.js';
+import { read, RECORDED, restoreDatabase } from './recordings.js';
 
 Runtime.install({ logger: new DefaultLogger('ERROR', () => {}) });
 
-const RECORDED = packagePath('test/upgrade/recorded');
-const read = (file) => readFileSync(`${RECORDED}/${file}`, 'utf8');
 const histories = readdirSync(RECORDED, { recursive: true })
   .filter((file) => file.endsWith('.history.json'))
   .map((file) => JSON.parse(read(file)))
@@ -47,10 +43,7 @@ test('a history with other steps does not replay', async () => {
 test.for(readdirSync(RECORDED))(
   'the database of %s opens through the migrations, with its results whole',
   async (version) => {
-    const url = await createDatabase();
-    const sql = postgres(url, { max: 1, onnotice: false });
-    await sql.unsafe(read(`${version}/database.sql`)).finally(() => sql.end());
-    const store = await openStore(url);
+    const store = await openStore(await restoreDatabase(read(version, 'database.sql')));
     onTestFinished(() => store.close());
 
     for (const stored of JSON.parse(read(`${version}/results.json`))) {
