@@ -4,6 +4,7 @@ import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { describe } from 'vitest';
 import { engineTest, test, until } from '../support/world.js';
+import { askedOfOthers } from './in-flight/asked.js';
 import { restoreFlight } from './in-flight/restore.js';
 import { expectPromiseKept } from './promised.js';
 import { RECORDED, versionsWith } from './recordings.js';
@@ -39,11 +40,12 @@ async function resumeToTheEnd({ world, expect }, { id, histories, release, endin
 
 describe.concurrent('a released run ends as that release would have ended it', () => {
   test.for(flights.filter((folder) => !isNative(folder)))(
-    'with no second task: %s',
+    'with no second task, and under the same judge prompt: %s',
     async (folder, { world, expect, onTestFinished }) => {
       const flight = await restoreFlight(world, folder, onTestFinished);
       await resumeToTheEnd({ world, expect }, flight);
-      expect(world.artex.tasks.size).toBe(flight.ending.artexTasks);
+      const { artexTasks, judgePrompts } = flight.ending;
+      expect(askedOfOthers(world)).toEqual({ artexTasks, judgePrompts });
     },
   );
 

@@ -7,7 +7,7 @@ import { FORMATS } from '../../report/formats.ts';
 import { loadResult } from '../../store/results.ts';
 import { openStore } from '../../store/store.ts';
 import { test } from '../support/world.js';
-import { expectPromiseKept } from './promised.js';
+import { expectPromiseKept, INFERRED_KEYS } from './promised.js';
 import { read, RECORDED, restoreDatabase, versionsWith } from './recordings.js';
 
 describe.each(versionsWith('outputs'))('the outputs of %s', (version) => {
@@ -19,7 +19,7 @@ describe.each(versionsWith('outputs'))('the outputs of %s', (version) => {
     for (const file of reports) {
       const format = extname(file).slice(1);
       const today = await FORMATS[format].render(await loadResult(store, parse(file).name));
-      expectPromiseKept(format, read(version, 'outputs/reports', file), today);
+      expectPromiseKept(format, read(version, 'outputs/reports', file), today, { name: file });
     }
   });
 
@@ -38,8 +38,9 @@ describe.each(versionsWith('outputs'))('the outputs of %s', (version) => {
     for (const file of reports) world.write(file, read(version, 'outputs/reports', file));
     for (const { args, format, stdout } of JSON.parse(read(version, 'outputs/commands.json'))) {
       const today = await world.cli(args);
-      expect(today, args.join(' ')).toMatchObject({ exitCode: 0 });
-      expectPromiseKept(format, stdout, today.stdout);
+      const name = args.join(' ');
+      expect(today, name).toMatchObject({ exitCode: 0 });
+      expectPromiseKept(format, stdout, today.stdout, { name, freeKeys: INFERRED_KEYS });
     }
   });
 });

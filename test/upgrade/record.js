@@ -95,7 +95,7 @@ record('results.json', async ({ world }) => {
 
 record('interface.txt', async () => write('interface.txt', `${(await describeInterface()).join('\n')}\n`));
 
-const REPORTED_RUNS = ['measured', 'regrade', 'flag', 'cancelled', 'native', 's'];
+const REPORTED_RUNS = ['measured', 'regrade', 'flag', 'cancelled', 'native', 's', 'regrade-sweep'];
 const COMMANDS = [
   ['json', 'list --json'],
   ['json', 'status measured --json'],

@@ -5,6 +5,7 @@ import { ONE_ARM, writeSweep } from '../../support/sweeps.js';
 import { until } from '../../support/world.js';
 import { dumpDatabase } from '../recordings.js';
 import { commandIsHeld, HELD_TASK, holdTasks, releaseCommand, startUsersContainer } from './agents.js';
+import { askedOfOthers } from './asked.js';
 import { logEngineCalls } from './engine-calls.js';
 import { readHistory } from './histories.js';
 import { imageId, valuesOf, withPlaceholders } from './placeholders.js';
@@ -75,7 +76,7 @@ export async function capture(world, { child, release, sandbox, values }) {
   await release();
   const { outcome, method_version } = await world.json(['resume', RUN_ID]);
   const { stdout: csv } = await world.cli(['report', RUN_ID, '--format', 'csv']);
-  flight.ending = { result: { outcome, method_version }, artexTasks: world.artex.tasks.size, csv };
+  flight.ending = { result: { outcome, method_version }, ...askedOfOthers(world), csv };
 
   const keys = Object.fromEntries(runs.map(({ key }, index) => [`key ${index}`, key]));
   const all = { ...valuesOf(world), ...values, ...keys, image: await imageId() };
