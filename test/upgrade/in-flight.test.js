@@ -32,7 +32,7 @@ async function resumeToTheEnd({ world, expect }, { id, histories, release, endin
   const { stdout, stderr } = await resumed;
   expect(stdout, stderr).not.toBe('');
   const result = JSON.parse(stdout);
-  expect(result).toMatchObject(ending.result);
+  expect(result, stdout).toMatchObject(ending.result);
   expect(await describeWorkflow(id)).toMatchObject({ runId, status: { name: 'COMPLETED' } });
   expectPromiseKept('csv', ending.csv, (await world.cli(['report', id, '--format', 'csv'])).stdout);
   return result;

@@ -1,10 +1,11 @@
 // `npm run record` stores what this version promises, for every later version to be tested against. It records only
 // the parts that the version's folder lacks, and with PROOFRUN_BUILD=DIR it records another built checkout.
-import { existsSync, mkdirSync, readFileSync, writeFileSync } from 'node:fs';
+import { existsSync, mkdirSync, readdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { hostname } from 'node:os';
 import { dirname, join } from 'node:path';
 import { expect } from 'vitest';
 import { practiceSubject } from '../../demo/subject.ts';
+import { packagePath } from '../../store/package.ts';
 import { keepsWorking } from '../support/agents.js';
 import { flagRun, withFlag, writeChallenge } from '../support/challenges.js';
 import { BUILD } from '../support/cli.js';
@@ -25,8 +26,16 @@ function write(name, text) {
 
 const record = (part, work) => engineTest.skipIf(existsSync(join(RECORDED, version, part)))(`records ${part}`, work);
 
+/** A world's database is migrated by this checkout, so its dump is the build's own only if they have the same tables. */
+function expectSameMigrations() {
+  const migrationsOf = (root) => readdirSync(join(root, 'store/migrations'));
+  const advice = "Record this part from a checkout that has the build's migrations and no others";
+  expect(migrationsOf(packagePath()), advice).toEqual(migrationsOf(BUILD));
+}
+
 // Each workflow type's history and each way to end, and the database that they leave.
 record('results.json', async ({ world }) => {
+  expectSameMigrations();
   world.env.PROOFRUN_HOST = 'recorder';
   await world.worker();
 
@@ -137,6 +146,7 @@ record('outputs/commands.json', async ({ world }) => {
 
 for (const [name, start] of Object.entries(SCENES)) {
   record(`in-flight/${name}`, async ({ world, onTestFinished }) => {
+    expectSameMigrations();
     const files = await capture(world, await start(world, onTestFinished));
     for (const [file, text] of Object.entries(files)) write(`in-flight/${name}/${file}`, text);
   });
