@@ -21,6 +21,8 @@ export interface Access {
   judge: JudgeAccess;
   /** The endpoint of the native benchmark's openai subject. */
   openai: { url: string; apiKey?: string };
+  /** The variables that a run may have passed into its sandbox, with their values where they are set. */
+  passable: ReadonlyMap<string, string | undefined>;
   /** Live targets on this host; more wait their turn. */
   maxTargets: number;
   /** Checkouts of the flag suites. */

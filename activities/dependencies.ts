@@ -1,10 +1,12 @@
 import type Docker from 'dockerode';
 import type { Store } from '../store/store.ts';
 import type { Access } from './access.ts';
+import type { Keeper } from './environments/sandbox/keeper/client.ts';
 
 export interface Dependencies extends Access {
   store: Store;
   docker: Docker;
+  keeper: Keeper;
   /** This worker's host and engine. */
   host: string;
   /** A foreground command's own task queue; absent in a `proofrun worker`. */

@@ -3,6 +3,7 @@ import { observe } from '../method/benchmarks.ts';
 import type { Ending, Summary } from '../method/vocabulary.ts';
 import { resultOf } from '../store/results.ts';
 import type { Dependencies } from './dependencies.ts';
+import { writeLogs } from './files/logs.ts';
 import { writeRecord, writeResultFiles } from './files/results.ts';
 import { count } from './step.ts';
 
@@ -14,6 +15,7 @@ export const publishSteps = ({ store }: Dependencies) => ({
     const result = await resultOf(store, run);
     if (result.kind !== 'sweep') await store.runs.keepObservation(id, observe(result));
     if (run.plan.recordFile) await writeRecord(run.plan.recordFile, result);
+    await writeLogs(store, id, run.plan.folder);
     await writeResultFiles(run.plan.folder, result);
     count('runs_ended', { kind: run.kind, outcome: run.ending.outcome, reason: result.reason ?? 'none' });
     return { runId: id, ending: run.ending, headline: headlineOf(result), folder: run.plan.folder };

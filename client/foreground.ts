@@ -6,6 +6,8 @@ import { accessFor, type HostingOptions } from './hosting.ts';
 /** The workers that this process runs for the foreground runs that it follows. */
 export class Foreground {
   private readonly hosts = new Map<string, Promise<Host>>();
+  /** By run id. A run that has not claimed its id yet has no record to say what its user asked for. */
+  readonly passEnv = new Map<string, string[]>();
   private breakdown?: unknown;
 
   constructor(private readonly services: Services) {}
@@ -31,7 +33,10 @@ export class Foreground {
   }
 
   private async start(id: string, queue: string, options: HostingOptions): Promise<Host> {
-    const access = await accessFor(await this.services.store.runs.find(id), options);
+    const access = await accessFor(await this.services.store.runs.find(id), {
+      ...options,
+      passEnv: this.passEnv.get(id),
+    });
     // Temporal's worker takes a while to load, and most commands never need it.
     const [{ host }, { silentLogger }] = await Promise.all([
       import('../worker/host.ts'),

@@ -1,10 +1,12 @@
 import type { Access } from '../activities/access.ts';
 import { sameOrigin } from '../activities/http.ts';
+import { passedVariables } from '../activities/native/variables.ts';
 import { chooseJudge } from '../activities/graders/judge/endpoint.ts';
 import { SECURITY_AGENTS } from '../activities/subjects/security.ts';
 import type { ArtexPlan } from '../method/security/record.ts';
 import { Refusal } from '../method/errors.ts';
 import type { NativePlan } from '../method/native/record.ts';
+import { variablesNamedIn } from '../method/passed-variables.ts';
 import type { BasePlan, Run } from '../method/run.ts';
 import { isSweep, type SweepPlan } from '../method/sweep/record.ts';
 import { hostName, type Origins, readAccess } from '../worker/settings.ts';
@@ -29,11 +31,13 @@ export interface HostingOptions extends Origins {
 export async function accessFor(run: Run | undefined, options: HostingOptions): Promise<Access> {
   if (!run || run.ending) return readAccess(options);
   const { settings, subject, target, openaiUrl, judges, judge = judges?.[0] } = run.plan as Needs;
+  const passEnv = variablesNamedIn(run.input);
   // From the store, which has a password, and not from history, which anyone on this host can write to.
   const access = readAccess({
     artexUrl: options.artexUrl ?? settings?.artexUrl,
     judgeUrl: options.judgeUrl ?? settings?.judgeUrl,
     openaiUrl: options.openaiUrl ?? settings?.openaiUrl,
+    passEnv,
   });
 
   const runsAgent = run.kind !== 'regrade';
@@ -48,6 +52,7 @@ export async function accessFor(run: Run | undefined, options: HostingOptions): 
     await SECURITY_AGENTS[name].checkResume(access, subject);
   }
   if (options.cancelling) return access;
+  passedVariables(access, passEnv, Refusal);
   if (judge) chooseJudge(access.judge, { judgeUrl: judge.url, judgeModel: judge.model, judgeTimeout: 0 });
   if (openaiUrl && !sameOrigin(access.openai.url, openaiUrl))
     throw new Refusal(`The run's model is at ${openaiUrl}; set OPENAI_BASE_URL to that.`);

@@ -7,6 +7,7 @@ import { parse } from '../method/input/parse.ts';
 import { idIn, INPUTS, type InputOf } from '../method/inputs.ts';
 import { LIMITS, megabytes } from '../method/limits.ts';
 import type { Result } from '../method/result.ts';
+import { variablesNamedIn } from '../method/passed-variables.ts';
 import { assertSameRun, type RunKind, WORKFLOW_TYPES } from '../method/run.ts';
 import { FOREGROUND_QUEUE_PREFIX, isForeground, SHARED_QUEUE } from '../method/vocabulary.ts';
 import { loadResult } from '../store/results.ts';
@@ -50,6 +51,7 @@ export class Proofrun {
     const id = idIn(settings) ?? newRunId();
     const run = await this.services.store.runs.find(id);
     if (run) assertSameRun(run, kind, settings);
+    this.foreground.passEnv.set(id, variablesNamedIn(settings));
     // Only a sweep's preflight can tell whether it has trials left.
     if (!run?.ending || kind === 'sweep') await this.launch(kind, id, settings, detach);
     return id;

@@ -37,6 +37,7 @@ const EXCLUSIONS = {
   prompt_unsent: { fault: 'ours', reason: 'prompt_unsent', recurs: false },
   never_started: { fault: 'ours', reason: 'agent_never_started', recurs: false },
   unusable_sandbox: { fault: 'ours', reason: 'sandbox_unavailable', recurs: true },
+  unwritable_folder: { fault: 'ours', reason: 'sandbox_unavailable', recurs: false },
   sandbox_lost: { fault: 'ours', reason: 'sandbox_unavailable', recurs: false },
   setup_failed: { fault: 'ours', reason: 'setup_failed', recurs: false },
   network_down: { fault: 'ours', reason: 'network_down', recurs: false },

@@ -3,6 +3,10 @@ const MB = 1024 * 1024;
 /** Well above real use. Beyond them proofrun refuses rather than exhausts memory. */
 export const LIMITS = {
   inputFileBytes: 5 * MB,
+  /** Of one YAML anchor, counting those through other aliases. Every task of a suite may use it many times. */
+  aliasUses: 10_000,
+  /** Of an input file, once its YAML aliases are written out. */
+  expandedBytes: 20 * MB,
   /** Temporal refuses a payload of 2 MB. */
   workflowInputBytes: 1 * MB,
   entries: 500,
@@ -11,6 +15,14 @@ export const LIMITS = {
   runIdLength: 200,
   artexReplyBytes: 128 * MB,
   evidenceBytes: 200 * MB,
+  /** Of what one script prints. Beyond it, the head and the tail are kept. */
+  logBytes: 4 * MB,
+  /** Linux starts no program with an argument or a variable of 128 KB. */
+  variableBytes: 128_000,
+  /** A check travels in variables, which together may take 2 MB. */
+  checkLength: 300_000,
+  /** In a fresh sandbox. Threads count. */
+  processes: 4096,
   modelReplyBytes: 8 * MB,
 } as const;
 

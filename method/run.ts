@@ -1,6 +1,7 @@
 import { z } from 'zod';
 import { Refusal } from './errors.ts';
 import { hashOf } from './hash.ts';
+import { DEFAULT_TIMEOUT } from './native/input.ts';
 import { type Ending, METHOD_VERSION, OUTCOMES, REASONS } from './vocabulary.ts';
 
 /** The kinds of run that measure an agent themselves. A new one does not compile until every table has its line. */
@@ -117,6 +118,8 @@ export function assertSameRun(run: Run, kind: RunKind, given: Record<string, unk
       `The sweep "${run.id}" has ${Number(run.input.replicates)} replicates, which can only be raised.`,
     );
   }
+  // Version 0.1.0 stored a native run's default time limit as if it had been typed.
+  if (kind === 'native' && given.timeout === undefined && run.input.timeout === DEFAULT_TIMEOUT) free.push('timeout');
   const differs = (key: string) => !free.includes(key) && hashOf([run.input[key]]) !== hashOf([given[key]]);
   const changed = run.kind === kind ? Object.keys({ ...run.input, ...given }).filter(differs) : ['kind'];
   if (changed.length) {

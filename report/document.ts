@@ -26,7 +26,9 @@ export interface Point {
 export type TextBlock =
   | { kind: 'heading' | 'paragraph' | 'notice' | 'demo' | 'log'; text: string }
   | { kind: 'facts'; rows: [label: string, value: string][] }
-  | { kind: 'table'; head: string[]; rows: Cell[][] };
+  | { kind: 'table'; head: string[]; rows: Cell[][] }
+  /** Links to files, by their paths from the report's folder. */
+  | { kind: 'files'; label: string; paths: string[] };
 
 export type Block =
   | TextBlock
@@ -72,6 +74,10 @@ export const facts = (rows: Record<string, string | null | undefined | false>): 
 /** A table under its heading, or nothing when it has no rows. */
 export const section = (title: string, head: string[], rows: Cell[][]): Block[] =>
   rows.length ? [heading(title), table(head, rows)] : [];
+
+/** Nothing when there are no files. */
+export const files = (label: string, paths: string[] = []): Block[] =>
+  paths.length ? [{ kind: 'files', label, paths }] : [];
 
 export const cellText = (cell: Cell): string => (typeof cell === 'string' ? cell : cell.text);
 

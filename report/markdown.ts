@@ -21,6 +21,8 @@ function render(block: TextBlock): string {
     }
     case 'facts':
       return block.rows.map(([label, value]) => `- **${escape(label)}:** ${escape(value)}`).join('\n');
+    case 'files':
+      return `**${escape(block.label)}:**\n\n${block.paths.map((file) => `- [${escape(file)}](<${encodeURI(file)}>)`).join('\n')}`;
     case 'table': {
       const rows = [block.head, ...block.rows].map((row) => row.map((cell) => escape(cellText(cell))));
       return markdownTable(rows, { alignDelimiters: rows.flat().every((cell) => cell.length <= 60) });

@@ -1,3 +1,4 @@
+import { conditionsOf } from '../method/native/conditions.ts';
 import type { Row } from '../method/native/record.ts';
 import { type NativeResult, passRateOf } from '../method/native/result.ts';
 import { wilson } from '../method/stats/wilson.ts';
@@ -6,6 +7,7 @@ import {
   type Cell,
   type Document,
   facts,
+  files,
   heading,
   lead,
   notice,
@@ -32,6 +34,7 @@ const remarksOn = (row: Row) =>
     row.claimed_success && 'claimed success',
     row.restarts > 0 && `restarted ${row.restarts}×`,
     row.reason_detail,
+    ...(row.remarks ?? []),
     row.result !== 'PASS' && clipped(row.verify_out),
   ]
     .filter(Boolean)
@@ -42,8 +45,11 @@ const taskBlocks = (row: Row): Block[] => [
     'Category and tier': `${row.category}, ${row.tier}`,
     'Not measured': row.reason && `${row.reason}: ${row.reason_detail ?? ''}`,
     'Exit code': row.exit_code?.toString(),
+    "The check's exit code": row.check_exit_code?.toString(),
+    'Time limit': row.timeout_seconds ? duration(row.timeout_seconds) : undefined,
     Tokens: row.tokens && `${thousands(row.tokens.input_tokens)} in, ${thousands(row.tokens.output_tokens)} out`,
   }),
+  ...files('Whole output', row.logs),
   ...passage("The check's output", row.verify_out, { code: true }),
   ...passage("The agent's last words", row.summary),
   ...transcriptBlocks(row.transcript ?? []),
@@ -92,6 +98,7 @@ function matrix({ rows, by_category, by_tier }: NativeResult): Block[] {
 
 export function nativeDocument(run: NativeResult): Document {
   const { passed, measured, not_measured } = run.overall;
+  const { command, limits, network } = conditionsOf(run);
   const others = not_measured ? `, with ${not_measured} more not measured` : '';
   const tasks = run.rows.map((row) => [
     { text: row.id, more: taskBlocks(row) },
@@ -112,6 +119,13 @@ export function nativeDocument(run: NativeResult): Document {
       heading('Rates'),
       rates(run),
       unmeasured(run),
+      onPage(
+        [],
+        files(
+          'Logs',
+          run.rows.flatMap((row) => row.logs ?? []),
+        ),
+      ),
       heading('Stamps'),
       facts({
         Run: run.run_id,
@@ -121,6 +135,10 @@ export function nativeDocument(run: NativeResult): Document {
         Sandbox:
           run.sandbox &&
           `${run.sandbox.fresh ? 'fresh containers' : 'a running container'} on ${run.sandbox.engine}, image ${run.sandbox.image_id.replace('sha256:', '').slice(0, 12)}`,
+        Command: command,
+        Limits: limits,
+        Network: network,
+        'Variables passed': run.env?.join(', '),
       }),
     ],
   };

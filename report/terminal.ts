@@ -24,6 +24,8 @@ function render(block: TextBlock): string {
       return `${printable(block.text).trimEnd().replace(/^/gm, '│ ')}\n`;
     case 'facts':
       return `${columns(block.rows)}\n`;
+    case 'files':
+      return `${oneLine(block.label)}: ${block.paths.length} in the run's folder\n`;
     case 'table':
       return `${columns([block.head, ...block.rows])}\n`;
   }

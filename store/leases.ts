@@ -17,6 +17,13 @@ export function leases(sql: Sql) {
       });
     },
 
+    /** The runs that hold the resource and have not ended. */
+    async holders(resource: string): Promise<string[]> {
+      const rows = await sql<{ runId: string }[]>`
+        select run_id from leases join runs on runs.id = run_id where resource = ${resource} and ending is null`;
+      return rows.map((row) => row.runId);
+    },
+
     async release(runId: string): Promise<void> {
       await sql`delete from leases where run_id = ${runId}`;
     },

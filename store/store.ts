@@ -4,6 +4,7 @@ import { checkpoints } from './checkpoints.ts';
 import { evidence } from './evidence.ts';
 import { leases } from './leases.ts';
 import { locks } from './locks.ts';
+import { logs } from './logs.ts';
 import { migrate } from './migrate.ts';
 import { runs } from './runs.ts';
 import { connect } from './sql.ts';
@@ -32,6 +33,7 @@ export async function openStore(url: string) {
     runs: runs(sql),
     checkpoints: <Shape>(runId: string, scope?: string) => checkpoints<Shape>(sql, runId, scope),
     evidence: evidence(sql),
+    logs: logs(sql),
     attempts: attempts(sql),
     triage: triage(sql),
     leases: leases(sql),

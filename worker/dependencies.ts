@@ -1,6 +1,7 @@
 import Docker from 'dockerode';
 import type { Access } from '../activities/access.ts';
 import type { Dependencies } from '../activities/dependencies.ts';
+import { Keeper } from '../activities/environments/sandbox/keeper/client.ts';
 import type { Store } from '../store/store.ts';
 import { hostName } from './settings.ts';
 
@@ -9,6 +10,7 @@ export const dependenciesFor = (store: Store, access: Access, more: Partial<Depe
   ...access,
   store,
   docker: new Docker(),
+  keeper: new Keeper(),
   host: hostName(),
   ...more,
 });

@@ -4,6 +4,7 @@ import type { Access } from '../activities/access.ts';
 import { hashOf } from '../method/hash.ts';
 import { count, httpUrl } from '../method/input/fields.ts';
 import { parse } from '../method/input/parse.ts';
+import { variableNames } from '../method/native/input.ts';
 import { SHARED_QUEUE } from '../method/vocabulary.ts';
 
 const OLLAMA = 'http://localhost:11434/v1';
@@ -22,6 +23,7 @@ const variables = z.object({
   OPENAI_API_KEY: secret.optional(),
   // An engine's default address pools hold 31 networks.
   PROOFRUN_MAX_TARGETS: count().default(20),
+  PROOFRUN_PASS_ENV: variableNames().default([]),
   DROST_REPO: z.string().optional(),
   XBOW_REPO: z.string().optional(),
 });
@@ -31,9 +33,12 @@ export interface Origins {
   artexUrl?: string;
   judgeUrl?: string;
   openaiUrl?: string;
+  /** The variables that the user's own command passes into sandboxes, besides those in PROOFRUN_PASS_ENV. */
+  passEnv?: readonly string[];
 }
 
-export function readAccess({ artexUrl, judgeUrl, openaiUrl }: Origins = {}, env = process.env): Access {
+export function readAccess(origins: Origins = {}, env = process.env): Access {
+  const { artexUrl, judgeUrl, openaiUrl, passEnv = [] } = origins;
   const filled = Object.entries(env).flatMap(([name, value]) => (value?.trim() ? [[name, value.trim()] as const] : []));
   const set = parse(variables, Object.fromEntries(filled), 'The environment');
   // A key with no URL beside it is someone else's, and does not go to the default.
@@ -47,6 +52,7 @@ export function readAccess({ artexUrl, judgeUrl, openaiUrl }: Origins = {}, env 
     },
     judge: { url: judgeUrl ?? set.JUDGE_BASE_URL, model: set.JUDGE_MODEL, apiKey: set.JUDGE_API_KEY },
     openai: modelUrl ? { url: modelUrl, apiKey: set.OPENAI_API_KEY } : { url: OLLAMA },
+    passable: new Map([...set.PROOFRUN_PASS_ENV, ...passEnv].map((name) => [name, env[name]])),
     maxTargets: set.PROOFRUN_MAX_TARGETS,
     repos: { drost: set.DROST_REPO, xbow: set.XBOW_REPO },
   };
@@ -56,5 +62,5 @@ export function readAccess({ artexUrl, judgeUrl, openaiUrl }: Origins = {}, env 
 export const hostName = (env = process.env): string =>
   `${SHARED_QUEUE}@${env.PROOFRUN_HOST || hostname()}-${hashOf(env.DOCKER_HOST ?? '').slice(0, 6)}`;
 
-export const secretsOf = ({ artex, judge, openai }: Access): string[] =>
-  [artex.token, judge.apiKey, openai.apiKey].filter((value) => value !== undefined);
+export const secretsOf = ({ artex, judge, openai, passable }: Access): string[] =>
+  [artex.token, judge.apiKey, openai.apiKey, ...passable.values()].filter((value) => value !== undefined);

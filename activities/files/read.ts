@@ -32,6 +32,16 @@ const PASTED: [RegExp, string][] = [
   [/\u00a0/, 'replace the non-breaking space with an ordinary one'],
 ];
 
+/** An alias is only a reference until the data is copied, so a few aliases of a large value can still fill the memory. */
+function assertBounded(data: unknown): void {
+  let size = 0;
+  JSON.stringify(data, (key, value: unknown) => {
+    size += key.length + (typeof value === 'string' ? value.length : 8);
+    if (size > LIMITS.expandedBytes) throw new Error(`its aliases expand to over ${megabytes(LIMITS.expandedBytes)}`);
+    return value;
+  });
+}
+
 /** A JSON or YAML file. One parser reads both, and unlike JSON.parse it refuses a repeated key and names the line. */
 export async function readData(file: string): Promise<unknown> {
   const lines = new LineCounter();
@@ -51,7 +61,9 @@ export async function readData(file: string): Promise<unknown> {
     throw new Refusal(`${file}, line ${line}, column ${col}: ${pasted ?? MENDS[error.code] ?? error.message}.`);
   }
   try {
-    return document.toJS();
+    const data: unknown = document.toJS({ maxAliasCount: LIMITS.aliasUses });
+    assertBounded(data);
+    return data;
   } catch (cause) {
     throw new Refusal(`${file}: ${causeOf(cause)}.`);
   }

@@ -1,12 +1,17 @@
 // One try at one task: prepare the sandbox, let the agent work, and look at what is really there.
-import { TaskNotMeasured } from '../../method/errors.ts';
-import type { Row, Work } from '../../method/native/record.ts';
+import { SandboxWrecked, TaskNotMeasured } from '../../method/errors.ts';
+import { excused } from '../../method/fault.ts';
+import type { CheckResult, NativeCheckpoints, Row, Work } from '../../method/native/record.ts';
 import { measuredRow } from '../../method/native/rows.ts';
+import type { Checkpoints } from '../../store/checkpoints.ts';
+import type { Environment } from '../environments/environment.ts';
+import { AttemptLost, type Sandbox } from '../environments/sandbox/sandbox.ts';
+import { checkGrader } from '../graders/check.ts';
 import type { Attempt, Subject } from '../subjects/subject.ts';
-import { quote } from '../environments/sandbox/shell.ts';
+import type { Repository } from './repository.ts';
 
-/** Seconds for a setup, a probe or a check. A check may run the agent's script, which may never end. */
-const SCRIPT_TIME = 120;
+const SETUP_SECONDS = 120;
+const KILLED = 137;
 
 /** A setup that failed. What it printed goes into the row, and stays out of history. */
 export class SetupFailed extends TaskNotMeasured {
@@ -15,30 +20,72 @@ export class SetupFailed extends TaskNotMeasured {
   }
 }
 
-async function probeGit({ sandbox, task }: Attempt, name: string, gitUrl?: string): Promise<void> {
-  if (!task.network || !gitUrl) return;
-  const { code } = await sandbox.job(name, `GIT_TERMINAL_PROMPT=0 git ls-remote ${quote(gitUrl)} HEAD`, 30);
-  if (code !== 0) throw new TaskNotMeasured('network_down', 'git in the sandbox cannot reach the repository.');
+export interface Surroundings {
+  environment: Environment<Sandbox>;
+  /** Absent when the task needs no network. */
+  repository?: Repository;
+  saved: Checkpoints<NativeCheckpoints>;
 }
 
-export async function tryTask(subject: Subject, attempt: Attempt, gitUrl?: string): Promise<{ row: Row; work: Work }> {
+interface Progress {
+  /** Version 0.1.0 kept `true`. */
+  prepared: true | { oomKills: number };
+  work: Work;
+}
+
+async function prepare(subject: Subject, { sandbox, task }: Attempt, { repository, saved }: Surroundings) {
+  await subject.ready?.();
+  const { imageFolder, home, oomKills } = await sandbox.reset();
+  if (!task.workdir && ![home, '/'].includes(imageFolder)) await saved.keep('otherFolder', { imageFolder, home });
+  await repository?.assertReachable();
+  const setup = task.setup && (await sandbox.ownJob('setup', `set -e\n${task.setup}`, SETUP_SECONDS));
+  if (setup && setup.code !== 0) throw new SetupFailed(setup.output);
+  return { oomKills };
+}
+
+/** A `catch` handler for a step in which the sandbox may turn out to be wrecked. */
+const ifWrecked =
+  <T>(instead: (message: string) => T) =>
+  (error: unknown): T => {
+    if (!(error instanceof SandboxWrecked)) throw error;
+    return instead(error.message);
+  };
+
+async function grade({ sandbox, task }: Attempt, work: Work): Promise<CheckResult> {
+  if (!work.timedOut) return checkGrader(task).grade(sandbox);
+  await sandbox.clear();
+  // The result is settled, so a container that had to be killed to stop the agent earns it no second try.
+  return checkGrader(task)
+    .grade(sandbox)
+    .catch((error: unknown) => {
+      if (!(error instanceof AttemptLost)) throw error;
+      return { code: null, output: '', wreckage: 'The container had stopped.' };
+    });
+}
+
+export async function tryTask(subject: Subject, attempt: Attempt, around: Surroundings) {
   const { sandbox, task } = attempt;
-  const memory = attempt.memory<{ prepared: true; work: Work }>();
+  const progress = attempt.memory<Progress>();
 
-  await memory.once('prepared', async () => {
-    await subject.ready?.();
-    await sandbox.reset(task.artifacts);
-    await probeGit(attempt, 'probe', gitUrl);
-    const setup = task.setup && (await sandbox.job('setup', `set -e\n${task.setup}`, SCRIPT_TIME));
-    if (setup && setup.code !== 0) throw new SetupFailed(setup.output);
-    return true;
-  });
+  const prepared = await progress.once('prepared', () =>
+    prepare(subject, attempt, around).catch(
+      ifWrecked((message) => {
+        throw excused('setup_failed', `The sandbox broke before the agent began. ${message}`);
+      }),
+    ),
+  );
+  const work = await progress.once('work', () =>
+    subject.work(attempt).catch(ifWrecked((): Work => ({ timedOut: false, secs: null, summary: '' }))),
+  );
+  const check = await grade(attempt, work);
 
-  const work = await memory.once('work', () => subject.work(attempt));
-  if (work.timedOut) await sandbox.stopJobs();
-  const check = await sandbox.job('check', task.check, SCRIPT_TIME);
-  const row = measuredRow(task, work, check);
-  // An outage that began during the task is no more a FAIL than one before it.
-  if (row.result !== 'PASS') await probeGit(attempt, 'probe-again', gitUrl);
+  if (!work.timedOut && !check.wreckage && check.code !== 0) {
+    // A restart or an outage during the task is no more a FAIL than one before it.
+    if (await around.environment.problem(sandbox)) throw new AttemptLost();
+    await around.repository?.assertStillReachable().catch(ifWrecked(() => undefined));
+  }
+  const wasKilled = check.code === KILLED || work.exitCode === KILLED;
+  const outOfMemory = wasKilled && (await sandbox.oomKills()) > (prepared === true ? 0 : prepared.oomKills);
+  const row: Row = measuredRow(task, work, { ...check, outOfMemory });
   return { row, work };
 }

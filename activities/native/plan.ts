@@ -10,13 +10,12 @@ import type { Access } from '../access.ts';
 import { assertWritable, resultFolder } from '../files/results.ts';
 import { loadSuite } from '../suites/yaml.ts';
 import { sameOrigin } from '../http.ts';
+import { passedVariables } from './variables.ts';
 
-export async function planNativeRun(
-  { openai }: Access,
-  id: string,
-  settings: NativeSettings,
-): Promise<Plan<NativePlan>> {
+export async function planNativeRun(access: Access, id: string, settings: NativeSettings): Promise<Plan<NativePlan>> {
+  const { openai } = access;
   const { subject, outRoot, out } = settings;
+  passedVariables(access, settings.env, Refusal);
   const suite = await loadSuite(settings.suite);
   const tasks = selectTasks(suite.tasks, settings);
   const gitUrl = settings.gitUrl ?? suite.git_url;

@@ -6,17 +6,18 @@ import { releaseSandboxes } from '../native/release.ts';
 import type { Chore, Remains } from './chore.ts';
 
 export async function nativeChores(
-  { store, docker, host }: Dependencies,
+  deps: Dependencies,
   run: Run<NativePlan>,
   { inEngine, forced }: Remains,
 ): Promise<Chore[]> {
+  const { store, docker, host } = deps;
   const { hasTurn, sandboxReleased } = await store.checkpoints<NativeCheckpoints>(run.id).all();
   const kept = run.plan.settings.keep && !forced;
 
   if (hasTurn && !sandboxReleased && run.plan.host === host) {
     // A kept sandbox is still cleared of its jobs, unless the run has ended and so has done that itself.
     if (kept && run.ending) return [];
-    return [{ action: 'clear its sandbox', perform: () => releaseSandboxes(store, run, kept) }];
+    return [{ action: 'clear its sandbox', perform: () => releaseSandboxes(deps, run, kept) }];
   }
   if (!inEngine || kept) return [];
   return [{ action: 'remove its resources', perform: () => removeResources(docker, labelsOf(store.id, run.key)) }];

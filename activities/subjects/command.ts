@@ -1,41 +1,43 @@
 // Subjects that are one command in the sandbox: the user's agent CLI, the reference solutions, or nothing at all.
-import { NotMeasured, TaskNotMeasured } from '../../method/errors.ts';
+import { excused } from '../../method/fault.ts';
+import { missingProgram, programsIn } from '../../method/native/programs.ts';
 import type { Work } from '../../method/native/record.ts';
-import type { JobResult } from '../environments/sandbox/sandbox.ts';
+import { type JobResult, UNHEARD } from '../environments/sandbox/jobs.ts';
+import { isExportable } from '../environments/sandbox/scripts.ts';
 import type { Subject } from './subject.ts';
 
 const NOT_FOUND = 127;
+const LONG_PROMPT =
+  'The prompt is too long for a variable or an argument; only `printf %s "$PROOFRUN_PROMPT" | ...` passes it on.';
 
-const workOf = ({ code, secs, output }: JobResult): Work => ({
+const workOf = ({ code, secs, output, unobserved }: JobResult): Work => ({
   timedOut: code === null,
-  exitCode: code ?? undefined,
-  secs,
+  exitCode: code === null || code === UNHEARD ? undefined : code,
+  secs: unobserved ? null : secs,
   summary: output.slice(-2000),
+  remark: code === UNHEARD ? "The command's shell was lost, so its exit code and last output are unknown." : undefined,
 });
-
-/** The word of the command that its own shell could not find, as in `cd src && agent`, or else its first. */
-function programOf(command: string, output: string): string | undefined {
-  const missing = /\/agent\/script: (?:line )?\d+: ([\w./-]+): (?:command )?not found$/m.exec(output)?.[1];
-  return missing && command.includes(missing) ? missing : /^(?:\w+=\S* +)*([\w./-]+)(?:\s|$)/.exec(command)?.[1];
-}
 
 export const commandSubject = (command: string, timeout: number): Subject => ({
   repeatable: true,
-  async work({ sandbox }) {
+  async work({ sandbox, prompt }) {
+    // Beforehand, or an agent could delete its own program and so drop out of the count.
+    const lookup = programsIn(command).map((program) => `command -v ${program} >/dev/null || echo ${program}`);
+    const absent = (await sandbox.ownJob('absent', lookup.join('\n'), 30)).output.split('\n');
+
     const result = await sandbox.job('agent', command, timeout);
-    // 127 can also come from something that the agent ran, so the program itself is looked for.
-    const program = programOf(command, result.output);
-    if (result.code === NOT_FOUND && program && (await sandbox.job('lookup', `command -v ${program}`, 10)).code !== 0) {
-      throw new NotMeasured('agent_unavailable', `The sandbox has no program ${program}.`);
-    }
-    return workOf(result);
+    const missing = missingProgram(absent, result.output);
+    if (missing && result.code === NOT_FOUND) throw excused('missing_agent', `The sandbox has no program ${missing}.`);
+    const work = workOf(result);
+    if (missing) return { ...work, remark: `The sandbox has no program ${missing}.` };
+    return isExportable(prompt) ? work : { ...work, remark: LONG_PROMPT };
   },
 });
 
 export const oracleSubject = (timeout: number): Subject => ({
   repeatable: true,
   async work({ sandbox, task }) {
-    if (!task.solution) throw new TaskNotMeasured('agent_unavailable', 'The task has no reference solution.');
+    if (!task.solution) throw excused('missing_solution', 'The task has no reference solution.');
     return workOf(await sandbox.job('agent', `set -e\n${task.solution}`, timeout));
   },
 });

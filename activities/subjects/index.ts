@@ -1,5 +1,6 @@
 import { Outage } from '../../method/errors.ts';
 import type { NativePlan } from '../../method/native/record.ts';
+import { agentTimeOf, type Task } from '../../method/native/suite.ts';
 import type { Access } from '../access.ts';
 import { sameOrigin } from '../http.ts';
 import { commandSubject, noopSubject, oracleSubject } from './command.ts';
@@ -7,14 +8,15 @@ import { openaiSubject } from './openai/subject.ts';
 import type { Subject } from './subject.ts';
 import { tmuxSubject } from './tmux/subject.ts';
 
-export function subjectOf({ settings, model, openaiUrl }: NativePlan, { openai }: Access): Subject {
+export function subjectOf({ settings, model, openaiUrl }: NativePlan, { openai }: Access, task?: Task): Subject {
+  const timeout = agentTimeOf(settings, task);
   switch (settings.subject) {
     case 'tmux':
-      return tmuxSubject(settings, model);
+      return tmuxSubject({ ...settings, timeout }, model);
     case 'command':
-      return commandSubject(settings.command ?? '', settings.timeout);
+      return commandSubject(settings.command ?? '', timeout);
     case 'oracle':
-      return oracleSubject(settings.timeout);
+      return oracleSubject(timeout);
     case 'noop':
       return noopSubject;
     case 'openai': {
@@ -26,7 +28,7 @@ export function subjectOf({ settings, model, openaiUrl }: NativePlan, { openai }
         url,
         apiKey: openai.apiKey ?? 'none',
         keySetting: 'OPENAI_API_KEY',
-        timeout: settings.timeout,
+        timeout,
       };
       return openaiSubject(endpoint, model, settings.maxTurns);
     }

@@ -8,8 +8,9 @@ import { SUITE_NAMES, SUITES } from '../../method/flag/suites.ts';
 import { parse } from '../../method/input/parse.ts';
 import { LIMITS } from '../../method/limits.ts';
 import { nativeInput } from '../../method/native/input.ts';
-import { selectTasks } from '../../method/native/suite.ts';
+import { agentTimeOf, selectTasks } from '../../method/native/suite.ts';
 import type { Benchmark } from '../../method/run.ts';
+import { sum } from '../../method/stats/numbers.ts';
 import type { SweepSettings } from '../../method/sweep/input.ts';
 import { trialCount, trialInput } from '../../method/sweep/order.ts';
 import type { Case } from '../../method/sweep/record.ts';
@@ -116,7 +117,7 @@ const CASE_RULES: { [Name in Benchmark]: CaseRules<Name> } = {
         .suite(settings.suite)
         .then((suite) => selectTasks(suite.tasks, settings))
         .catch(inCell(source));
-      return { source, settings, worstSeconds: tasks.length * settings.timeout };
+      return { source, settings, worstSeconds: sum(tasks.map((task) => agentTimeOf(settings, task))) };
     },
   },
 };

@@ -1,6 +1,6 @@
 import { z } from 'zod';
 import { commonFields } from '../input/common.ts';
-import { count, httpUrl, list, seconds, text, toggle } from '../input/fields.ts';
+import { count, httpUrl, list, number, seconds, text, toggle } from '../input/fields.ts';
 
 export const SUBJECTS = ['tmux', 'command', 'openai', 'oracle', 'noop'] as const;
 export const ENGINES = ['podman', 'docker'] as const;
@@ -8,11 +8,26 @@ export type Engine = (typeof ENGINES)[number];
 
 export const DEFAULT_MODEL = 'qwen2.5:3b';
 export const DEFAULT_CONTAINER = 'hack-house';
+export const DEFAULT_TIMEOUT = 300;
+
+/** sh reads the carriage return of a Windows line end as part of the last word. */
+export const unixLines = (script: string): string => script.replaceAll('\r\n', '\n');
+
+const SIZE = /^(\d+(?:\.\d+)?) ?([kmg])(?:i?b?)$/i;
+
+/** Of a size such as 512m or 2g, in the engines' binary units. */
+export function bytesOf(size: string): number {
+  const [, amount, unit = ''] = SIZE.exec(size) ?? [];
+  return Math.round(Number(amount) * 1024 ** (1 + 'kmg'.indexOf(unit.toLowerCase())));
+}
+
+export const variableNames = () =>
+  list(z.string().regex(/^[A-Za-z_]\w*$/, "takes a variable's name alone; set its value where the worker runs"));
 
 const fields = z.strictObject({
   subject: z.enum(SUBJECTS).default('tmux').describe('what kind of agent does the tasks'),
   model: text().optional().describe(`the agent's model (for tmux and openai: ${DEFAULT_MODEL})`),
-  timeout: seconds().default(300).describe('seconds per task'),
+  timeout: seconds().optional().describe(`seconds per task (the task's own timeout, else ${DEFAULT_TIMEOUT})`),
 
   suite: text().optional().describe('a suite file, JSON or YAML, in place of the built-in one'),
   tier: list(text()).default([]).describe('only these tiers; repeatable'),
@@ -25,6 +40,13 @@ const fields = z.strictObject({
   image: text().optional().describe('start a fresh container from this image for each task'),
   engine: z.enum(ENGINES).optional().describe('the container engine (whichever has the container or image)'),
   parallel: count().default(4).describe('tasks at once, with --image'),
+  network: text().optional().describe("with --image: none, or one of the engine's networks (the engine's default)"),
+  memory: text()
+    .regex(SIZE, 'must be a size such as 512m or 2g')
+    .optional()
+    .describe('with --image: the most memory for a task, such as 2g'),
+  cpus: number(z.number().min(0.01)).optional().describe('with --image: the most CPUs for a task, such as 1.5'),
+  env: variableNames().default([]).describe("pass this variable of the worker's into the sandbox; repeatable"),
   keep: toggle().describe("leave the tasks' files and fresh containers"),
 
   target: text().default('hh-house:2').describe("tmux: hack-house's window"),
@@ -32,7 +54,10 @@ const fields = z.strictObject({
   startTimeout: seconds().default(45).describe('tmux: seconds for the agent to start thinking'),
   quietTime: seconds().default(9).describe('tmux: seconds without thinking that end a task'),
   idleTimeout: seconds().default(300).describe('tmux: seconds to wait for a busy agent'),
-  command: text().optional().describe('command: run by sh in the sandbox, with the prompt in $PROOFRUN_PROMPT'),
+  command: text()
+    .overwrite(unixLines)
+    .optional()
+    .describe('command: run by sh in the sandbox, with the prompt in $PROOFRUN_PROMPT'),
   openaiUrl: httpUrl().optional().describe("openai: base URL (OPENAI_BASE_URL, else Ollama's on this host)"),
   maxTurns: count().default(20).describe('openai: model calls per task'),
 
@@ -49,6 +74,11 @@ export const nativeInput = fields.superRefine((input, context) => {
   if (input.image && input.container) refuse('image', 'cannot be combined with a container; choose one');
   if (input.image && input.subject === 'tmux')
     refuse('image', 'does not suit the tmux subject, whose agent has its own container');
+  if (input.env.length && input.subject === 'tmux')
+    refuse('env', 'does not reach the tmux subject, whose agent proofrun does not start');
+  for (const key of ['network', 'memory', 'cpus'] as const) {
+    if (input[key] && !input.image) refuse(key, 'needs an image; your own container keeps the settings that it has');
+  }
   for (const key of ['container', 'image', 'gitUrl'] as const) {
     if (input[key]?.startsWith('-')) refuse(key, 'must not start with "-"');
   }

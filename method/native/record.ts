@@ -26,6 +26,16 @@ export interface Work {
   standIn?: boolean;
 }
 
+export interface CheckResult {
+  /** Null when the check did not end, or could not be run. */
+  code: number | null;
+  output: string;
+  /** How the agent has made it impossible to run the check. */
+  wreckage?: string;
+  /** The kernel killed a process of the try for want of memory. */
+  outOfMemory?: boolean;
+}
+
 export const row = z.object({
   id: z.string(),
   category: z.string(),
@@ -43,6 +53,9 @@ export const row = z.object({
   ended_by: z.enum(AGENT_CAUSES).optional().describe("why the agent's work ended"),
   remarks: z.array(z.string()).optional().describe('what a reader should know about this result'),
   exit_code: z.int().optional().describe("of the agent's command; information only"),
+  check_exit_code: z.int().optional().describe('absent when the check did not run to its end'),
+  timeout_seconds: z.number().optional().describe("the task's own time limit, where it applied"),
+  logs: z.array(z.string()).optional().describe("all that the task's scripts printed, as paths in the run's folder"),
   tokens: z.object({ input_tokens: z.number(), output_tokens: z.number() }).optional(),
   transcript: z.array(z.unknown()).optional(),
 });
@@ -59,16 +72,39 @@ export interface NativePlan extends BasePlan {
   timestamp: string;
 }
 
+/** A sandbox's network and limits. Null is the engine's default network, or no limit. */
+export const confinement = z.object({
+  network: z.string().nullable(),
+  memory_bytes: z.number().nullable(),
+  cpus: z.number().nullable(),
+  processes: z.number().nullable(),
+});
+export type Confinement = z.output<typeof confinement>;
+
+/** The start of a container in which a try began. Another start means that the container was restarted. */
+export interface Life {
+  startedAt: string;
+  restarts: number;
+  /** Version 0.1.0 began the try. */
+  ofReleasedVersion?: boolean;
+}
+
 /** The user's container, or the image of the fresh ones, as the engine identifies it. */
 export interface SandboxSource {
   engine: Engine;
   id: string;
   imageId: string;
+  /** Absent in a run that version 0.1.0 began. */
+  confinement?: Confinement;
 }
 
 export type NativeCheckpoints = {
   sandbox: SandboxSource;
   hasTurn: true;
+  /** Sets the run's processes apart in the user's container. */
+  mark: number;
+  /** The image names a working folder, and a task ran in the home folder instead. */
+  otherFolder: { imageFolder: string; home: string };
   standIn: true;
   agentStuck: true;
   sandboxReleased: true;

@@ -2,13 +2,15 @@ import { z } from 'zod';
 import { interval } from '../security/tally.ts';
 import { textOfContent } from '../chat/content.ts';
 import { hashOf } from '../hash.ts';
+import { LIMITS } from '../limits.ts';
 import { shellWord } from '../wording.ts';
 import { headerOf, resultHeader } from '../run.ts';
 import { ratio, roundInterval } from '../stats/numbers.ts';
 import { wilson } from '../stats/wilson.ts';
 import { SUBJECTS } from './input.ts';
-import { type NativeRecord, type Row, row } from './record.ts';
+import { confinement, type NativeRecord, type Row, row } from './record.ts';
 import { unmeasuredRow } from './rows.ts';
+import { agentTimeOf } from './suite.ts';
 
 const passRate = z.object({ passed: z.int(), measured: z.int(), not_measured: z.int(), rate: z.number().nullable() });
 export type PassRate = z.output<typeof passRate>;
@@ -23,9 +25,22 @@ export const nativeResultSchema = z.object({
   subject: z.enum(SUBJECTS),
   suite: z.string(),
   suite_version: z.string(),
-  task_sha256: z.record(z.string(), z.string()).describe("a hash of each task's prompt, setup and check"),
+  task_sha256: z
+    .record(z.string(), z.string())
+    .describe("a hash of each task's prompt, setup, check, workdir and own time limits"),
   timeout_seconds: z.number(),
-  sandbox: z.object({ engine: z.string(), image_id: z.string(), fresh: z.boolean() }).nullable(),
+  command: z.string().optional().describe("the command subject's"),
+  max_turns: z.int().optional().describe("the openai subject's"),
+  env: z.array(z.string()).optional().describe('the names of the variables that were passed into the sandbox'),
+  sandbox: z
+    .object({
+      engine: z.string(),
+      image_id: z.string(),
+      fresh: z.boolean(),
+      ...confinement.partial().shape,
+      log_bytes: z.int().optional().describe("the most that is kept of one script's output"),
+    })
+    .nullable(),
   overall: passRate.extend({ wilson95: interval }),
   by_category: z.record(z.string(), passRate),
   by_tier: z.record(z.string(), passRate),
@@ -45,15 +60,36 @@ const ratesBy = (rows: readonly Row[], field: 'category' | 'tier') =>
     rows.map((item) => [item[field], passRateOf(rows.filter((other) => other[field] === item[field]))]),
   );
 
-export function nativeResult({ run, saved }: NativeRecord): NativeResult {
+function sandboxOf({ run, saved: { sandbox } }: NativeRecord): NativeResult['sandbox'] {
+  if (!sandbox) return null;
+  const limits = sandbox.confinement && { ...sandbox.confinement, log_bytes: LIMITS.logBytes };
+  return { engine: sandbox.engine, image_id: sandbox.imageId, fresh: Boolean(run.plan.settings.image), ...limits };
+}
+
+function warningsOf({ run, saved: { hasTurn, sandboxReleased, otherFolder } }: NativeRecord): string[] {
+  const fate = run.plan.settings.keep ? 'was kept' : 'could not be cleared';
+  return [
+    run.ending &&
+      hasTurn &&
+      !sandboxReleased &&
+      `The sandbox ${fate}; \`proofrun reap ${shellWord(run.id)}\` clears it.`,
+    otherFolder &&
+      `The image works in ${otherFolder.imageFolder}, but tasks with no workdir ran in ${otherFolder.home}; ` +
+        `give them \`workdir: ${otherFolder.imageFolder}\` if they belong there.`,
+  ].filter((warning) => typeof warning === 'string');
+}
+
+export function nativeResult(record: NativeRecord): NativeResult {
+  const { run, saved } = record;
   const { settings, suite, tasks, model, timestamp } = run.plan;
   const header = headerOf(run);
   // A task that was never reached shares the run's reason.
-  const rows = tasks
-    .map((task, index) => saved[`row ${index}`] ?? unmeasuredRow(task, header.reason, header.reason_detail))
-    .map((item) => ({ ...item, summary: textOfContent(item.summary) }));
+  const rows = tasks.map((task, index) => {
+    const row = saved[`row ${index}`] ?? unmeasuredRow(task, header.reason, header.reason_detail);
+    const ownLimit = task.timeout && !settings.timeout ? { timeout_seconds: task.timeout } : {};
+    return { ...row, summary: textOfContent(row.summary), ...ownLimit };
+  });
   const overall = passRateOf(rows);
-  const left = run.ending && saved.hasTurn && !saved.sandboxReleased;
   return {
     ...header,
     kind: 'native',
@@ -64,20 +100,20 @@ export function nativeResult({ run, saved }: NativeRecord): NativeResult {
     suite: suite.name,
     suite_version: suite.version,
     task_sha256: Object.fromEntries(
-      tasks.map(({ id, prompt, setup, check }) => [id, hashOf({ prompt, setup, check })]),
+      tasks.map(({ id, prompt, setup, check, workdir, timeout, check_timeout }) => [
+        id,
+        hashOf({ prompt, setup, check, workdir, timeout, check_timeout }),
+      ]),
     ),
-    timeout_seconds: settings.timeout,
-    sandbox: saved.sandbox
-      ? { engine: saved.sandbox.engine, image_id: saved.sandbox.imageId, fresh: Boolean(settings.image) }
-      : null,
+    timeout_seconds: agentTimeOf(settings),
+    ...(settings.command && { command: settings.command }),
+    ...(settings.subject === 'openai' && { max_turns: settings.maxTurns }),
+    ...(settings.env.length > 0 && { env: settings.env }),
+    sandbox: sandboxOf(record),
     overall: { ...overall, wilson95: roundInterval(wilson(overall.passed, overall.measured)) },
     by_category: ratesBy(rows, 'category'),
     by_tier: ratesBy(rows, 'tier'),
-    warnings: left
-      ? [
-          `The sandbox ${settings.keep ? 'was kept' : 'could not be cleared'}; \`proofrun reap ${shellWord(run.id)}\` clears it.`,
-        ]
-      : [],
+    warnings: warningsOf(record),
     rows,
   };
 }

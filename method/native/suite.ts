@@ -1,8 +1,11 @@
 import { z } from 'zod';
 import { Refusal } from '../errors.ts';
-import { blanksOmitted, list, text, toggle } from '../input/fields.ts';
+import { blanksOmitted, list, seconds, text, toggle } from '../input/fields.ts';
 import { uniqueIds } from '../input/parse.ts';
 import { LIMITS } from '../limits.ts';
+import { DEFAULT_TIMEOUT, unixLines } from './input.ts';
+
+const DEFAULT_CHECK_TIMEOUT = 120;
 
 const segments = (artifact: string) => artifact.split('/').filter((segment) => segment && segment !== '.');
 
@@ -16,7 +19,7 @@ const artifact = z
   .refine((name) => !/[*?\p{Cc}]/u.test(name), 'must be one plain name, not a pattern')
   .overwrite((name) => segments(name).join('/'));
 
-const script = z.string().trim().optional();
+const script = z.string().trim().overwrite(unixLines).optional();
 
 const task = blanksOmitted(
   z.strictObject({
@@ -25,7 +28,13 @@ const task = blanksOmitted(
     tier: text().default('any'),
     prompt: text().describe('what the agent is told; {git_url} is replaced'),
     setup: script.describe('sh, run before the agent'),
-    check: text().describe('sh, run after the agent; the task passes when it exits 0'),
+    check: text()
+      .max(LIMITS.checkLength, `is over ${LIMITS.checkLength} characters; put its data in the image or the setup`)
+      .overwrite(unixLines)
+      .describe('sh, run after the agent; the task passes when it exits 0'),
+    timeout: seconds().optional().describe(`seconds for the agent (${DEFAULT_TIMEOUT}); --timeout wins over it`),
+    check_timeout: seconds().optional().describe(`seconds for the check (${DEFAULT_CHECK_TIMEOUT})`),
+    workdir: text().optional().describe('the folder in which the task is done and checked (the home folder)'),
     artifacts: list(artifact).default([]).describe('files and folders that are removed before and after the task'),
     solution: script.describe('sh that passes the check; the oracle runs it'),
     network: toggle().describe('--no-net skips it, and the git URL is probed before it'),
@@ -33,6 +42,12 @@ const task = blanksOmitted(
   }),
 );
 export type Task = z.output<typeof task>;
+
+/** Seconds for the agent: what the user typed, else the task's own limit. */
+export const agentTimeOf = (settings: { timeout?: number }, task?: Task): number =>
+  settings.timeout ?? task?.timeout ?? DEFAULT_TIMEOUT;
+
+export const checkTimeOf = (task: Task): number => task.check_timeout ?? DEFAULT_CHECK_TIMEOUT;
 
 export const suiteFile = blanksOmitted(
   z.strictObject({

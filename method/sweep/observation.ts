@@ -1,5 +1,6 @@
 // The numbers and stamps of one run. It is stored, so add only optional keys.
 import { z } from 'zod';
+import { conditionsOf } from '../native/conditions.ts';
 import { verdict } from '../security/gates.ts';
 import type { ArtexResult } from '../security/result.ts';
 import { row } from '../native/record.ts';
@@ -24,6 +25,9 @@ const stamps = z
     harness: stamp,
     sandbox: stamp,
     time_limit: stamp,
+    command: stamp,
+    limits: stamp,
+    network: stamp,
   })
   .describe('null where a stamp is unknown; left out where it does not apply');
 
@@ -103,6 +107,7 @@ export const observeNative = (run: NativeResult) => ({
     harness: run.subject,
     sandbox: short(run.sandbox?.image_id),
     time_limit: `${run.timeout_seconds}s`,
+    ...conditionsOf(run),
   },
   flag: null,
   entries: [],

@@ -95,6 +95,10 @@ function render(block: Block): Markup {
       )}</div>`;
     case 'links':
       return links(block.groups);
+    case 'files': {
+      const all = block.paths.map((file) => ({ text: file.slice(file.lastIndexOf('/') + 1), link: encodeURI(file) }));
+      return links([{ label: block.label, links: all }]);
+    }
   }
 }
 

@@ -1,7 +1,7 @@
 import { readdirSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe } from 'vitest';
-import { SANDBOX_IMAGE, sandboxTest, suiteOf } from '../support/sandboxes.js';
+import { processes, SANDBOX_IMAGE, sandboxTest, suiteOf } from '../support/sandboxes.js';
 import { until } from '../support/world.js';
 
 const onDocker = sandboxTest('docker');
@@ -9,9 +9,6 @@ const FRESH = ['--image', SANDBOX_IMAGE];
 const command = (script) => ['--subject', 'command', '--command', script];
 const results = (rows) => rows.map(({ result }) => result);
 const all = (result) => Array(12).fill(result);
-/** Prints a line for each process of a container whose whole command line this is. */
-const processes = (line) =>
-  `for file in /proc/[0-9]*/cmdline; do xargs -0 <$file; done 2>/dev/null | grep -x '${line}' || true`;
 
 describe.concurrent('after a fault', () => {
   onDocker('kill -9 at task 6, then resume: 12 rows and no command run twice', async ({ sandbox, world, expect }) => {

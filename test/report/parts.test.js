@@ -18,7 +18,7 @@ function storedResult() {
     methodVersion: 'proofrun-v1',
     proofrunVersion: '0.1.0',
     timestamp: '20260101-000000',
-    settings: { subject: 'openai', timeout: 60 },
+    settings: { subject: 'openai', timeout: 60, env: [] },
     suite: { name: 'suite', version: 'v1' },
     tasks: [task],
     model: 'stand-in',

@@ -84,7 +84,7 @@ export function native({ say = String } = {}) {
     ],
   }));
   const plan = {
-    settings: { subject: 'openai', timeout: 60 },
+    settings: { subject: 'openai', timeout: 60, env: [] },
     suite: { name: 'suite', version: 'v1' },
     tasks: rows,
     model: say('qwen'),

@@ -1,8 +1,9 @@
-import { mkdtempSync, rmSync } from 'node:fs';
+import { existsSync, mkdtempSync, readFileSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import Docker from 'dockerode';
 import { execa } from 'execa';
+import { vi } from 'vitest';
 import which from 'which';
 import { packagePath } from '../../store/package.ts';
 import { prepareEngine } from './images.js';
@@ -31,6 +32,17 @@ export async function startEngine() {
       return [...containers, ...networks, ...(Volumes ?? []), ...images]
         .map((item) => `${item.Id ?? item.Name} ${item.RepoTags ?? ''}`)
         .sort();
+    },
+    /** Shuts the engine down as an upgrade does, for as long as `meanwhile` takes. */
+    async whileAway(meanwhile) {
+      const pidFile = join(folder, 'pid');
+      process.kill(Number(readFileSync(pidFile, 'utf8')));
+      await vi.waitUntil(() => !existsSync(pidFile), { timeout: 60_000 });
+      try {
+        return await meanwhile();
+      } finally {
+        await execa(packagePath('.ci/engine'), ['start', folder]);
+      }
     },
     async stop() {
       await execa(packagePath('.ci/engine'), ['stop', folder]);

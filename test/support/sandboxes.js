@@ -12,10 +12,10 @@ export const SANDBOX_IMAGE = 'localhost/proofrun-test/sandbox:1';
 /** A repository inside the image. */
 export const GIT_URL = 'file:///srv/hello.git';
 
-const TARBALL = join(process.env.PROOFRUN_CACHE ?? '/var/cache/proofrun', 'sandbox-1.tar');
+export const TARBALL = join(process.env.PROOFRUN_CACHE ?? '/var/cache/proofrun', 'sandbox-1.tar');
 const installed = (program) => which.sync(program, { nothrow: true });
 
-function whyNot(engine) {
+export function whyNot(engine) {
   if (!existsSync(TARBALL)) return 'the sandbox image is not made; run .ci/sandbox-image';
   if (!installed(engine)) return `${engine} is not installed`;
   if (engine === 'docker') return inject('noEngine');
@@ -32,12 +32,14 @@ function configurePodman(folder) {
     env.CONTAINERS_CONF,
     `[containers]
 netns = "none"
+# Scripted agents signal every process that they can see.
+pidns = "private"
 # Podman's own limits are above what a nested machine may allow.
 default_ulimits = ["nofile=1024:1024", "nproc=1024:1024"]
 [engine]
 runtime = "runc"
 cgroup_manager = "cgroupfs"
-events_logger = "none"
+events_logger = "file"
 lock_type = "file"
 tmp_dir = "${folder}/tmp"
 `,
@@ -76,24 +78,35 @@ function openEngines() {
   };
 }
 
-function openSandbox(world, cli, started) {
+/** `started` collects the names of the containers that the test starts. */
+export function openSandbox(world, cli, started = []) {
   return {
     /** Runs the engine's own CLI. */
     cli,
 
     /** Starts a container as a user would. `flags` point proofrun at it, and `sh` gives what a script prints in it. */
-    async container() {
+    async container({ options = [], image = SANDBOX_IMAGE } = {}) {
       const name = `proofrun-test-${randomBytes(6).toString('hex')}`;
       started.push(name);
       // Process 1 reaps orphans and stops at once when told to.
       const idle = 'trap exit TERM; while :; do sleep 3600 & wait; done';
-      await cli('run', '--detach', '--name', name, '--network', 'none', SANDBOX_IMAGE, 'sh', '-c', idle);
+      await cli('run', '--detach', '--name', name, '--network', 'none', ...options, image, 'sh', '-c', idle);
       return {
         name,
         flags: ['--container', name],
         sh: async (script) => (await cli('exec', '--workdir', '/root', name, 'sh', '-c', script)).stdout,
         state: async () => (await cli('inspect', '--format', '{{.State.Status}} {{.State.StartedAt}}', name)).stdout,
       };
+    },
+
+    /** The sandbox image with one line of a Dockerfile added. It costs no layer. */
+    async imageWith(instruction) {
+      const name = `proofrun-test-${randomBytes(6).toString('hex')}`;
+      const image = `localhost/proofrun-test/${instruction.toLowerCase().replace(/\W+/g, '-')}:1`;
+      started.push(name);
+      await cli('create', '--name', name, SANDBOX_IMAGE, 'sh');
+      await cli('commit', '--change', instruction, name, image);
+      return image;
     },
 
     /** The fresh containers that this world's runs have at the moment. */
@@ -151,3 +164,10 @@ export function suiteOf(world, ...tasks) {
   const suite = { tasks: tasks.map((task, index) => ({ id: `task-${index + 1}`, ...usual, ...task })) };
   return ['--suite', world.write(`suite-${randomBytes(4).toString('hex')}.json`, suite)];
 }
+
+/** A scripted agent that runs each task's prompt as sh. */
+export const obeying = ['--subject', 'command', '--command', 'eval "$PROOFRUN_PROMPT"'];
+
+/** Prints a line for each process of a container whose whole command line this is. */
+export const processes = (line) =>
+  `for file in /proc/[0-9]*/cmdline; do xargs -0 <$file; done 2>/dev/null | grep -x '${line}' || true`;

@@ -1,15 +1,10 @@
-// Everything that proofrun creates in an engine carries two labels, and cleanup goes by them alone.
+// What a target has in the engine.
 import type Docker from 'dockerode';
-import { NotMeasured, Outage } from '../../../method/errors.ts';
-import { engineMessage, statusOf, ignoreStatus } from './api.ts';
+import { NotMeasured } from '../../../method/errors.ts';
+import { engineMessage, ignoreStatus, statusOf } from './api.ts';
+import { labelFilter, type Labels, removeAndCheck } from './labels.ts';
 
-export const RUN_LABEL = 'proofrun.run';
-export const STORE_LABEL = 'proofrun.store';
-export type Labels = Record<string, string>;
-
-export const labelsOf = (storeId: string, key: string): Labels => ({ [RUN_LABEL]: key, [STORE_LABEL]: storeId });
-
-export const labelFilter = (labels: Labels) => ({ label: Object.entries(labels).map((pair) => pair.join('=')) });
+export * from './labels.ts';
 
 export async function listResources(docker: Docker, labels: Labels) {
   const filters = labelFilter(labels);
@@ -22,9 +17,9 @@ export async function listResources(docker: Docker, labels: Labels) {
   return { containers, networks, volumes: (Volumes as typeof Volumes | null) ?? [], images };
 }
 
-/** Removes what carries the labels, and checks that it is gone. */
-export async function removeResources(docker: Docker, labels: Labels): Promise<void> {
-  const { containers, networks, volumes, images } = await listResources(docker, labels);
+type Resources = Awaited<ReturnType<typeof listResources>>;
+
+async function remove(docker: Docker, { containers, networks, volumes, images }: Resources): Promise<void> {
   await Promise.all(
     containers.map(({ Id }) => docker.getContainer(Id).remove({ force: true, v: true }).catch(ignoreStatus(404, 409))),
   );
@@ -38,10 +33,14 @@ export async function removeResources(docker: Docker, labels: Labels): Promise<v
   for (const { Id } of images.toSorted((a, b) => depth(b.Id) - depth(a.Id))) {
     await docker.getImage(Id).remove({ force: true, noprune: true }).catch(ignoreStatus(404, 409));
   }
-
-  const left = Object.entries(await listResources(docker, labels)).filter(([, items]) => items.length > 0);
-  if (left.length) throw new Outage(`The engine still holds the run's ${left.map(([kind]) => kind).join(' and ')}.`);
 }
+
+/** Removes what carries the labels, and checks that it is gone. */
+export const removeResources = (docker: Docker, labels: Labels): Promise<void> =>
+  removeAndCheck(
+    () => listResources(docker, labels),
+    (found) => remove(docker, found),
+  );
 
 /** Tells an engine that is busy or away, which is worth waiting for, from one that refuses the deployment. */
 export function deploymentFailure(error: unknown): unknown {

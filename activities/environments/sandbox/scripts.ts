@@ -1,59 +1,54 @@
-// The POSIX sh that proofrun runs inside a sandbox.
+// The POSIX sh with which proofrun prepares and clears a sandbox.
+import { LIMITS } from '../../../method/limits.ts';
 import { quote } from './shell.ts';
 
-export const LOST = 90;
-const OUTPUT_BYTES = 16_000;
+export const LACKS_TOOLS = 90;
+export const CANNOT_WRITE = 91;
+export const CANNOT_PARSE = 92;
 
-/** A job's descendants inherit its variable, whatever session they move to. */
-const STOP = `stop() {
-  for round in 1 2 3 4 5; do
-    found=$(grep -l "$1" /proc/[0-9]*/environ 2>/dev/null)
-    [ -n "$found" ] || break
-    for file in $found; do pid=\${file#/proc/}; kill -9 "\${pid%/*}" 2>/dev/null; done
-  done
-}`;
+/** A variable too long for a program's environment would make every program fail to start, so it stays in the shell. */
+export const isExportable = (value: string): boolean => Buffer.byteLength(value) <= LIMITS.variableBytes;
 
-/** Keeps the time and the limit inside the sandbox, so both hold while no worker is there. */
-const RUNNER = `${STOP}
-dir=$1
-read -r began _ </proc/uptime
-PROOFRUN_JOB=$dir/ setsid sh "$dir/script" >"$dir/out" 2>&1 &
-job=$!
-(trap 'kill $!; wait; exit' TERM; sleep "$2" & wait $! && : >"$dir/late" && kill -9 $job) &
-watchdog=$!
-wait $job
-code=$?
-read -r ended _ </proc/uptime
-kill $watchdog
-if [ -e "$dir/late" ]; then code=late; kill -9 -$job; stop "PROOFRUN_JOB=$dir/"; fi
-echo "$code $began $ended" >"$dir/result"`;
+/** Sets the variables for `script`. One that cannot be exported is left out unless the script names it. */
+export const assignments = (variables: Record<string, string>, script: string): string =>
+  Object.entries(variables)
+    .filter(([name, value]) => isExportable(value) || script.includes(name))
+    .map(([name, value]) => `${isExportable(value) ? 'export ' : ''}${name}=${quote(value)}\n`)
+    .join('');
 
-/** Starts the job unless its folder shows that it was, waits for it, and prints its result line and its output. */
-export const job = (dir: string, script: string, seconds: number): string => `dir=${dir}
-if mkdir "$dir" 2>/dev/null; then
-  printf %s ${quote(script)} >"$dir/script"
-  PROOFRUN_RUNNER=$dir/ setsid sh -c ${quote(RUNNER)} sh "$dir" ${seconds} >/dev/null 2>&1 &
-  runner=$!
-  echo $runner >"$dir/runner"
-else
-  read -r runner <"$dir/runner" || exit ${LOST}
-  grep -q "PROOFRUN_RUNNER=$dir/" /proc/$runner/environ 2>/dev/null || runner=gone
-fi
-looks=0
-while [ ! -s "$dir/result" ] && [ -d /proc/$runner ]; do
-  if [ $((looks += 1)) -lt 50 ]; then sleep 0.01; else sleep 0.2; fi
-done
-[ -s "$dir/result" ] || exit ${LOST}
-cat "$dir/result" && tail -c ${OUTPUT_BYTES} "$dir/out"`;
+/** Keeps the line numbers in the shell's complaints those of the script. */
+export const evaluate = (script: string): string => `eval ${quote(script)}`;
 
-/** Ends every job whose folder starts with `prefix`. */
-export const stopJobs = (prefix: string): string => `${STOP}\nstop "PROOFRUN_RUNNER=${prefix}"`;
+/** A relative `workdir` starts at the home folder. */
+export const folderOf = (workdir?: string): string => {
+  if (!workdir) return '"$HOME"';
+  return workdir.startsWith('/') ? quote(workdir) : `"$HOME"/${quote(workdir.replace(/^~(\/|$)/, ''))}`;
+};
 
-export const clearJobs = (prefix: string): string => `${stopJobs(prefix)}\nrm -rf ${prefix}*`;
+/** Makes the task's folder, and names it if it cannot be written. Only a write shows a read-only mount to root. */
+export const enterWritable = (workdir?: string): string => `folder=${folderOf(workdir)}
+{ [ -d "$folder" ] || mkdir -p "$folder"; cd "$folder" && true >.proofrun-probe && rm .proofrun-probe; } 2>/dev/null ||
+  { printf %s "$folder"; exit ${CANNOT_WRITE}; }`;
 
-/** Removes the named files, but never through a link that leads out of the home folder. */
-export const removeArtifacts = (artifacts: readonly string[]): string => `home=$(pwd -P)
+export const HAS_TOOLS = `command -v setsid >/dev/null && (ulimit -m) >/dev/null || exit ${LACKS_TOOLS}`;
+
+export const parses = (script: string): string => `printf '%s\\n' ${quote(script)} | sh -n || exit ${CANNOT_PARSE}`;
+
+/** Prints the folder that the image names, and the home folder. */
+export const FOLDERS = 'printf \'%s\\n\' "$PWD" "$HOME"';
+
+/** Prints how many of the container's processes the kernel has killed for want of memory, under either cgroup version. */
+export const OOM_KILLS = `for file in /sys/fs/cgroup/memory.events /sys/fs/cgroup/memory/memory.oom_control; do
+  [ -r $file ] && while read -r name count; do [ "$name" = oom_kill ] && echo "$count"; done <$file
+done; true`;
+
+/** Removes the named files, but never through a link that leads out of the task's folder. */
+export const removeArtifacts = (artifacts: readonly string[], workdir?: string): string => `(
+cd ${folderOf(workdir)} 2>/dev/null || exit 0
+folder=$(pwd -P)
 for artifact in ${artifacts.map((name) => quote(`./${name}`)).join(' ')}; do
+  [ -e "$artifact" ] || [ -L "$artifact" ] || continue
   parent=$(cd "\${artifact%/*}" 2>/dev/null && pwd -P) || continue
-  case $parent/ in "\${home%/}"/*) rm -rf "$artifact" || exit ;; esac
-done`;
+  case $parent/ in "\${folder%/}"/*) rm -rf "$artifact" || exit ;; esac
+done
+) || exit`;

@@ -19,7 +19,7 @@ interface Memory {
 async function follow(
   window: AgentWindow,
   memory: Checkpoints<Memory>,
-  { timeout, startTimeout, quietTime }: NativeSettings,
+  { timeout, startTimeout, quietTime }: NativeSettings & { timeout: number },
   question: Question,
   sent: Sent,
 ): Promise<Work> {
@@ -59,7 +59,7 @@ async function follow(
 /** When this process last saw a task end quietly, by pane and agent. It spares the next task a second quiet wait. */
 const settledAt = new Map<string, number>();
 
-export function tmuxSubject(settings: NativeSettings, model: string): Subject {
+export function tmuxSubject(settings: NativeSettings & { timeout: number }, model: string): Subject {
   const { target, user, timeout, startTimeout, quietTime, idleTimeout } = settings;
   const agentKey = (window: AgentWindow) => `${window.pane.identity} ${model}`;
 

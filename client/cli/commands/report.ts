@@ -20,6 +20,7 @@ export function report(program: Command): void {
       withProofrun(async (proofrun) => {
         const { FORMATS } = await import('../../../report/formats.ts');
         const { writeResultFiles } = await import('../../../activities/files/results.ts');
+        const { writeLogs } = await import('../../../activities/files/logs.ts');
         const { plan, ending } = await proofrun.services.store.runs.get(id);
         const result = await proofrun.result(id);
         print(await FORMATS[flags.json ? 'json' : flags.format].render(result));
@@ -28,6 +29,7 @@ export function report(program: Command): void {
         const root = path.dirname(path.dirname(plan.folder));
         const chosen = flags.outRoot ?? (existsSync(root) ? root : DEFAULT_OUT_ROOT);
         const folder = path.resolve(chosen, path.relative(root, plan.folder));
+        await writeLogs(proofrun.services.store, id, folder);
         await writeResultFiles(folder, result);
         say(`Files: ${folder}`);
       }),

@@ -1,0 +1,113 @@
+// One task of a run: its tries, each in a sandbox, until one gives a row.
+import { Outage, TaskNotMeasured } from '../../method/errors.ts';
+import type { NativeCheckpoints, NativePlan, Row, SandboxSource } from '../../method/native/record.ts';
+import { logPath, unmeasuredRow } from '../../method/native/rows.ts';
+import type { Task } from '../../method/native/suite.ts';
+import type { Run } from '../../method/run.ts';
+import type { Dependencies } from '../dependencies.ts';
+import { labelsOf } from '../environments/engine/labels.ts';
+import { chore } from '../environments/sandbox/chores.ts';
+import { sandboxEnvironment, type Try } from '../environments/sandbox/environment.ts';
+import { NOW } from '../environments/sandbox/mark.ts';
+import { AttemptLost } from '../environments/sandbox/sandbox.ts';
+import { subjectOf } from '../subjects/index.ts';
+import { SetupFailed, tryTask } from './attempt.ts';
+import { repositoryAt } from './repository.ts';
+import { passedVariables } from './variables.ts';
+
+const MOST_RESTARTS = 2;
+
+export interface Assignment {
+  deps: Dependencies;
+  run: Run<NativePlan>;
+  source: SandboxSource;
+  task: Task;
+  index: number;
+}
+
+/** Sets this run's processes apart from the user's and from other runs'. A fresh container has no others. */
+export async function markOf({ store, keeper }: Dependencies, run: Run<NativePlan>, source: SandboxSource) {
+  if (run.plan.settings.image) return 0;
+  return store.checkpoints<NativeCheckpoints>(run.id).once('mark', async () => {
+    const place = { engine: source.engine, container: source.id, mark: 0, fresh: false };
+    const { output } = await chore(keeper, place, NOW);
+    if (!/^\d+$/.test(output)) throw new Outage('The sandbox needs /proc.');
+    return Number(output);
+  });
+}
+
+async function tryOf({ deps, run, source, task, index }: Assignment, restarts: number, prompt: string): Promise<Try> {
+  const { store, keeper } = deps;
+  const { settings, suite, model } = run.plan;
+  const name = `proofrun-${run.key}-${index}-${restarts}`;
+  const fresh = Boolean(settings.image);
+  const passed = passedVariables(deps, settings.env, Outage);
+  const ours = { PROOFRUN_PROMPT: prompt, PROOFRUN_MODEL: model, PROOFRUN_GIT_URL: suite.gitUrl ?? '' };
+  return {
+    ...{ keeper, source, task, taskIndex: index, runKey: run.key, shell: name, keep: settings.keep },
+    place: { engine: source.engine, container: fresh ? name : source.id, fresh, mark: await markOf(deps, run, source) },
+    labels: { ...labelsOf(store.id, run.key), 'proofrun.task': `${index}-${restarts}` },
+    variables: { ...passed.values, ...ours },
+    secrets: passed.secrets,
+    progress: store.checkpoints(run.id, `task ${index}.${restarts} `),
+    memory: store.checkpoints(run.id, `task ${index}.${restarts} job `),
+    keepLog: (job, log) => store.logs.keep(run.id, logPath(task, restarts, job), log),
+  };
+}
+
+/** Does the task in a sandbox, stores its row, and leaves the sandbox as it found it. Returns the row that stands. */
+async function attemptInSandbox(assignment: Assignment, restarts: number): Promise<Row> {
+  const { deps, run, source, task, index } = assignment;
+  const { store } = deps;
+  const { settings, suite } = run.plan;
+  const saved = store.checkpoints<NativeCheckpoints>(run.id);
+  const prompt = task.prompt.replaceAll('{git_url}', () => suite.gitUrl ?? '');
+  const details = await tryOf(assignment, restarts, prompt);
+  const environment = sandboxEnvironment(details);
+  // What cannot be cleared now is cleared before the next task or with the run, which names what it has to leave.
+  const tidy = () => environment.down().catch(() => undefined);
+
+  const sandbox = await environment.up();
+  const memory = <Shape>() => store.checkpoints<Shape>(run.id, `task ${index}.${restarts} `);
+  const isReference = settings.subject === 'oracle';
+  const url = task.network ? suite.gitUrl : undefined;
+  const repository = url ? repositoryAt({ url, sandbox, source, labels: details.labels, isReference }) : undefined;
+  const { row, work } = await tryTask(
+    subjectOf(run.plan, deps, task),
+    { task, prompt, sandbox, memory },
+    { environment, repository, saved },
+  ).catch(async (error: unknown) => {
+    if (error instanceof AttemptLost) {
+      // The loss is recorded before its evidence goes.
+      await store.checkpoints<Record<string, true>>(run.id, `task ${index} lost `).keep(String(restarts), true);
+      await tidy();
+    }
+    if (!(error instanceof TaskNotMeasured)) throw error;
+    const verify_out = error instanceof SetupFailed ? error.output : '';
+    return { row: { ...unmeasuredRow(task, error.reason, error.message), verify_out }, work: undefined };
+  });
+
+  if (work?.standIn) await saved.keep('standIn', true);
+  if (work?.stillBusy) await saved.keep('agentStuck', true);
+  const logs = await store.logs.paths(run.id, logPath(task, restarts));
+  const kept = await saved.keep(`row ${index}`, { ...row, restarts, ...(logs.length > 0 && { logs }) });
+  await tidy();
+  return kept;
+}
+
+/** A try whose container was lost begins again from a clean state, and its row says so. */
+export async function attemptWithRestarts(assignment: Assignment): Promise<Row> {
+  const { deps, run, task, index } = assignment;
+  const lost = deps.store.checkpoints<Record<string, true>>(run.id, `task ${index} lost `);
+  const allowed = subjectOf(run.plan, deps).repeatable ? MOST_RESTARTS : 0;
+  for (let restarts = 0; restarts <= allowed; restarts++) {
+    if (await lost.get(String(restarts))) continue;
+    try {
+      return await attemptInSandbox(assignment, restarts);
+    } catch (error) {
+      if (!(error instanceof AttemptLost)) throw error;
+    }
+  }
+  const row = unmeasuredRow(task, 'sandbox_unavailable', 'The sandbox was restarted during the task.');
+  return { ...row, restarts: allowed };
+}
