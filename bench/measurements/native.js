@@ -31,7 +31,7 @@ export async function* measure(rig, scaled) {
     const tasks = scaled(40);
     const [one, many] = [await suiteOf(1), await suiteOf(1 + tasks)];
     const detail = `a whole run of one task takes ${one.toFixed(1)} s`;
-    yield figure(`${WHAT}, mean of ${tasks}`, (many - one) / tasks, { atMost: 0.5, unit: 's', detail });
+    yield figure(`${WHAT}, mean of ${tasks}`, (many - one) / tasks, { atMost: 0.3, unit: 's', detail });
   } finally {
     await container.remove({ force: true });
   }

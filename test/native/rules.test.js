@@ -6,7 +6,7 @@ import { whyItEnded } from '../../activities/environments/sandbox/fate.ts';
 import { Output } from '../../activities/environments/sandbox/keeper/output.ts';
 import { loadSuite } from '../../activities/suites/yaml.ts';
 import { compareSides } from '../../method/compare/compare.ts';
-import { sidesOfFile } from '../../method/compare/read.ts';
+import { sidesOfResult } from '../../method/compare/read.ts';
 import { programsIn } from '../../method/native/programs.ts';
 import { agentTimeOf, checkTimeOf } from '../../method/native/suite.ts';
 import { native } from '../report/results.js';
@@ -87,7 +87,7 @@ test.for([
 test('compare warns when the command, the limits or the network differ', () => {
   const side = (command, network, cpus) => {
     const sandbox = { engine: 'docker', image_id: 'image', fresh: true, network, cpus };
-    return sidesOfFile('results.json', { ...native(), command, sandbox })[0];
+    return sidesOfResult('results.json', { ...native(), command, sandbox })[0];
   };
   const warnings = (a, b) => compareSides(a, b).warnings.join('\n');
 
