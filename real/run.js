@@ -10,7 +10,7 @@ import { MODEL } from './support/model.js';
 import { serveModel } from './support/server.js';
 
 /** Files of parts/. Each exports `run`, which yields its lines of the table. */
-const PARTS = ['sweep', 'judge'];
+const PARTS = ['oracle', 'sweep', 'judge'];
 
 program
   .name('npm run real --')
@@ -41,12 +41,15 @@ async function runPart(part) {
   mkdirSync(out, { recursive: true });
   const server = await serveModel(join(out, 'llama-server.log'), interrupt.signal);
   const workspace = new Workspace(interrupt.signal);
+  const cleanups = [];
   const began = performance.now();
   try {
-    for await (const line of run({ workspace, server, out, ...program.opts() })) record(part, line);
+    for await (const line of run({ workspace, server, out, cleanups, ...program.opts() })) record(part, line);
     record(part, figure('Time', `${Math.round((performance.now() - began) / 1000)} s`));
   } finally {
     await Promise.all([workspace.close(), server.stop()]);
+    // Only now is no worker left that could start another sandbox.
+    for (const cleanUp of cleanups) await cleanUp();
   }
 }
 

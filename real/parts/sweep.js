@@ -65,28 +65,25 @@ export async function* run(context) {
   const planned = REPLICATES * (only?.length ?? SUITE_SIZE);
   const file = workspace.write('sweep.yaml', sweepFile(context, await sandboxImage()));
   workspace.env.OPENAI_BASE_URL = server.url;
-  const sandboxes = await watchSandboxes(workspace);
-  try {
-    // The command is its own worker.
-    const worker = workspace.cli('sweep', file, '--sweep-id', SWEEP_ID, '--out-root', out);
-    const task = await untilMidTask(context, sandboxes.starts, planned / 2, worker);
-    process.kill(worker.pid, 'SIGKILL');
-    const { signal } = await worker.catch((error) => error);
-    yield check('The worker was killed', `by ${signal}, in task ${task} of ${planned}`, signal === 'SIGKILL');
+  const sandboxes = await watchSandboxes(context);
 
-    const sweep = JSON.parse((await workspace.cli('resume', SWEEP_ID, '--json')).stdout);
-    const rows = trialsIn(out).flatMap((trial) => trial.rows);
-    writeFileSync(join(out, 'engine-events.json'), JSON.stringify(sandboxes.starts, null, 2));
-    yield* figuresOf(sweep, rows);
+  // The command is its own worker.
+  const worker = workspace.cli('sweep', file, '--sweep-id', SWEEP_ID, '--out-root', out);
+  const task = await untilMidTask(context, sandboxes.starts, planned / 2, worker);
+  process.kill(worker.pid, 'SIGKILL');
+  const { signal } = await worker.catch((error) => error);
+  yield check('The worker was killed', `by ${signal}, in task ${task} of ${planned}`, signal === 'SIGKILL');
 
-    const measured = rows.filter((row) => row.result !== null).length;
-    const started = sandboxes.starts.length;
-    const left = (await sandboxes.left()).length;
-    yield check('Tasks measured', `${measured} of ${planned}`, measured === planned && rows.length === planned);
-    yield check("Sandboxes started, in the engine's events", String(started), started === planned);
-    yield checkCalls(rows, server.calls());
-    yield check('Sandboxes left', String(left), left === 0);
-  } finally {
-    await sandboxes.close();
-  }
+  const sweep = JSON.parse((await workspace.cli('resume', SWEEP_ID, '--json')).stdout);
+  const rows = trialsIn(out).flatMap((trial) => trial.rows);
+  writeFileSync(join(out, 'engine-events.json'), JSON.stringify(sandboxes.starts, null, 2));
+  yield* figuresOf(sweep, rows);
+
+  const measured = rows.filter((row) => row.result !== null).length;
+  const started = sandboxes.starts.length;
+  const left = (await sandboxes.left()).length;
+  yield check('Tasks measured', `${measured} of ${planned}`, measured === planned && rows.length === planned);
+  yield check("Sandboxes started, in the engine's events", String(started), started === planned);
+  yield checkCalls(rows, server.calls());
+  yield check('Sandboxes left', String(left), left === 0);
 }

@@ -31,8 +31,8 @@ async function storeIdOf({ env }) {
   return store.id;
 }
 
-/** Follows the engine's events for this workspace's containers. `close` removes any that are left. */
-export async function watchSandboxes(workspace) {
+/** Follows the engine's events for this workspace's containers. Any that are left go when the part ends. */
+export async function watchSandboxes({ workspace, cleanups }) {
   const docker = new Docker();
   const ours = labelFilter({ [STORE_LABEL]: await storeIdOf(workspace) });
   const events = await docker.getEvents({ filters: { ...ours, type: ['container'], event: ['start'] } });
@@ -41,13 +41,10 @@ export async function watchSandboxes(workspace) {
   lines.on('line', (line) => starts.push(JSON.parse(line)));
   const left = () => docker.listContainers({ all: true, filters: ours });
 
-  return {
-    starts,
-    left,
-    async close() {
-      lines.close();
-      events.destroy();
-      for (const { Id } of await left()) await docker.getContainer(Id).remove({ force: true });
-    },
-  };
+  cleanups.push(async () => {
+    lines.close();
+    events.destroy();
+    for (const { Id } of await left()) await docker.getContainer(Id).remove({ force: true, v: true });
+  });
+  return { starts, left };
 }
