@@ -56,6 +56,20 @@ describe('an unusable reply', () => {
     expect(second.max_tokens).toBeGreaterThan(first.max_tokens);
   });
 
+  test('that loops until its context is full is not measured, and names the context', async () => {
+    const { server, judge } = await connect();
+    server.contextTokens = 2048;
+    server.reply = () => ({ content: '{"verdicts":['.repeat(1000) });
+    await expect(judge(docket)).rejects.toThrow(/no usable reply in 3 tries: .*context was full/);
+  });
+
+  test('that is longer than the first cap is read whole under the next', async () => {
+    const { server, judge } = await connect();
+    server.reply = (ruled) => ({ content: ' '.repeat(20_000) + JSON.stringify(ruled) });
+    expect((await judge(docket))[0].detected).toBe(true);
+    expect(sent(server).map(({ max_tokens }) => max_tokens)).toEqual([4096, 8192]);
+  });
+
   test('whose quotes stay invented costs the keywords gate, not the run', async () => {
     const { server, judge } = await connect();
     server.reply = ({ verdicts: [first, ...rest] }) => ({
@@ -156,6 +170,13 @@ describe('failures', () => {
     expect(error).toBeInstanceOf(kind);
     expect(error.message).toContain(words);
     expect(error.message).not.toContain('Changing');
+    expect(server.requests).toHaveLength(1);
+  });
+
+  test("a docket that overflows the judge's context is refused, with both sizes", async () => {
+    const { server, judge } = await connect();
+    server.contextTokens = 512;
+    await expect(judge(docket)).rejects.toThrow(/\(\d+ tokens\) exceeds the available context size \(512 tokens\)/);
     expect(server.requests).toHaveLength(1);
   });
 

@@ -2,7 +2,7 @@
 import { describe, expect, onTestFinished, test } from 'vitest';
 import { openaiSubject } from '../../activities/subjects/openai/subject.ts';
 import { NotMeasured, SandboxWrecked, TaskNotMeasured } from '../../method/errors.ts';
-import { calls, complaint, says, startScriptedModel } from '../support/scripted-model.js';
+import { calls, complaint, cutOffCall, says, startScriptedModel } from '../support/scripted-model.js';
 
 const API_KEY = 'stand-in-key-for-the-subject';
 const TOUCH = calls(['run_shell', { command: 'touch ok' }]);
@@ -58,6 +58,13 @@ describe('work that the model ends counts, and says why', () => {
     expect(ended.transcript[3]).toMatchObject({ role: 'tool', content: '[exit code 0]' });
     expect(await work()).toEqual(ended);
     expect(model.chats()).toHaveLength(2);
+  });
+
+  test("a tool's output that overflows the context", async () => {
+    const { model, sandbox, work } = await scene(TOUCH);
+    model.contextTokens = 2048;
+    sandbox.job = async () => ({ code: 0, secs: 1, output: 'usage: git clone\n'.repeat(500) });
+    expect(await work()).toMatchObject({ endedBy: 'out_of_context', remark: expect.stringContaining('2048 tokens') });
   });
 
   test('the cap on turns', async () => {
@@ -124,6 +131,14 @@ describe('what goes back to the model', () => {
     const { endedBy, transcript } = await work();
     expect([endedBy, scripts]).toEqual(['finished', ['touch ok']]);
     expect(transcript.slice(2, 4)).toMatchObject([BROKEN, { content: expect.stringContaining('takes a JSON object') }]);
+  });
+
+  test('says that a call was cut off, and runs only the whole ones', async () => {
+    const cutOff = cutOffCall('run_shell', '{"command": "rm -r ');
+    const { scripts, work } = await scene(cutOff, { ...TOUCH, finish_reason: 'length' }, says('Done.'));
+    const { endedBy, transcript } = await work();
+    expect([endedBy, scripts]).toEqual(['finished', ['touch ok']]);
+    expect(transcript[3].content).toContain('cut off at the length limit');
   });
 
   test('does not make an outage after a broken call count against the model', async () => {

@@ -73,7 +73,11 @@ describe.concurrent('the openai subject', () => {
     expect([exitCode, record.demo]).toEqual([0, true]);
     const { messages, tools } = model.chats().at(-1);
     expect(tools.map((tool) => tool.function.name)).toEqual(['run_shell', 'write_file', 'read_file']);
-    expect(rows[0].transcript).toEqual([...messages, { role: 'assistant', content: 'It is done.' }]);
+    expect(rows[0].transcript.filter(({ role }) => role === 'assistant')).toMatchObject(replies);
+    expect(rows[0].transcript.map(({ content }) => content)).toEqual([
+      ...messages.map(({ content }) => content),
+      'It is done.',
+    ]);
     expect(messages.filter(({ role }) => role === 'tool').map((message) => message.content)).toEqual([
       '[exit code 0]',
       `${content}[exit code 0]`,

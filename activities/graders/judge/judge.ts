@@ -55,7 +55,8 @@ export function judgeAt(
       } else if (reply.refused) {
         problem = 'the model or its content filter refused';
       } else if (reply.cutOff) {
-        problem = 'it was cut off';
+        // llama.cpp reports a full context as it does a spent cap.
+        problem = 'it was cut off, at its length limit or because its context was full';
         cap *= 2;
       } else {
         const reading = readReply(reply.content, docket);

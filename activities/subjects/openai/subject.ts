@@ -29,9 +29,10 @@ async function runCall(
   { sandbox }: Attempt,
   conversation: Conversation,
   call: ToolCall,
+  finish: Finish,
   jobName: string,
 ): Promise<Stop | undefined> {
-  const wanted = scriptFor(call);
+  const wanted = scriptFor(call, finish);
   if ('mistake' in wanted) {
     conversation.addResult(call, wanted.mistake);
     return undefined;
@@ -65,9 +66,10 @@ export function openaiSubject(endpoint: Endpoint, model: string, maxTurns: numbe
 
       conversation.addReply(reply);
       const calls = reply.choice.message?.tool_calls ?? [];
-      if (calls.length === 0) return stopFor(finishOf(reply.choice));
+      const finish = finishOf(reply.choice);
+      if (calls.length === 0) return stopFor(finish);
       for (const [index, call] of calls.entries()) {
-        const stop = await runCall(attempt, conversation, call, `tool-${turn}-${index}`);
+        const stop = await runCall(attempt, conversation, call, finish, `tool-${turn}-${index}`);
         if (stop) return stop;
       }
     }

@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import type { ToolCall } from '../../../method/chat/completion.ts';
+import type { Finish, ToolCall } from '../../../method/chat/completion.ts';
 import { quote } from '../../environments/sandbox/shell.ts';
 
 /** A tool is its arguments, and the script that they make. */
@@ -50,8 +50,12 @@ export function argumentsOf(call: ToolCall): object | undefined {
   }
 }
 
+/** Told only that its JSON is wrong, a model would write the same long call again. */
+const CUT_OFF = 'This call was cut off at the length limit, and was not run. Write a shorter one.';
+
 /** The script for a call, or what to tell the model about its mistake. */
-export function scriptFor(call: ToolCall): { script: string } | { mistake: string } {
+export function scriptFor(call: ToolCall, finish: Finish): { script: string } | { mistake: string } {
+  if (finish === 'out_of_output' && !argumentsOf(call)) return { mistake: CUT_OFF };
   const name = call.function?.name;
   if (!name) return { mistake: 'Call a function.' };
   if (!Object.hasOwn(TOOLS, name)) return { mistake: `There is no tool ${name}.` };
