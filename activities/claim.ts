@@ -78,5 +78,6 @@ export async function claimRun(
     hostTimeout: foregroundQueue ? null : settings.hostTimeout,
     attributes: searchable ? attributesOf(run, sweepId) : undefined,
     finished: run.ending !== null,
+    redo: run.plan.retry?.work,
   };
 }

@@ -12,6 +12,7 @@ import { planNativeRun } from './native/plan.ts';
 import { nativeSteps } from './native/steps.ts';
 import { publishSteps } from './publish.ts';
 import { reapSteps } from './reap/steps.ts';
+import { retrySteps } from './retry/steps.ts';
 import { preflightSweep } from './sweep/plan.ts';
 import { trialSteps } from './sweep/trials.ts';
 import { declineWhenFull, ifRoom } from './security/capacity.ts';
@@ -36,6 +37,7 @@ export const createActivities = (deps: Dependencies) => ({
   preflightSweep: (id: string, input: unknown, schedule?: string) => preflightSweep(deps, id, input, schedule),
   ...trialSteps(deps),
   ...regradeSteps(deps),
+  ...retrySteps(deps),
   ...nativeSteps(deps),
   ...judgeSteps(deps),
   ...targetSteps(deps),

@@ -5,6 +5,7 @@ import { resultOf } from '../store/results.ts';
 import type { Dependencies } from './dependencies.ts';
 import { writeLogs } from './files/logs.ts';
 import { writeRecord, writeResultFiles } from './files/results.ts';
+import { writeEarlierAttempt } from './retry/files.ts';
 import { count } from './step.ts';
 
 export const publishSteps = ({ store }: Dependencies) => ({
@@ -15,6 +16,7 @@ export const publishSteps = ({ store }: Dependencies) => ({
     const result = await resultOf(store, run);
     if (result.kind !== 'sweep') await store.runs.keepObservation(id, observe(result));
     if (run.plan.recordFile) await writeRecord(run.plan.recordFile, result);
+    await writeEarlierAttempt(store, run);
     await writeLogs(store, id, run.plan.folder);
     await writeResultFiles(run.plan.folder, result);
     count('runs_ended', { kind: run.kind, outcome: run.ending.outcome, reason: result.reason ?? 'none' });

@@ -40,7 +40,7 @@ export async function accessFor(run: Run | undefined, options: HostingOptions): 
     passEnv,
   });
 
-  const runsAgent = run.kind !== 'regrade';
+  const runsAgent = run.kind !== 'regrade' && run.plan.retry?.work !== 'grading';
   if (runsAgent && target?.kind !== 'url' && run.plan.host !== hostName()) {
     throw new Refusal(
       `The run began on ${run.plan.host}, and this is ${hostName()}; use the same machine and DOCKER_HOST.`,

@@ -1,6 +1,7 @@
 // The library's whole public surface.
 
 export { type FollowOptions, Proofrun } from './proofrun.ts';
+export type { RetryOptions } from './retry/retry.ts';
 export type { Status } from './status.ts';
 export { Refusal } from '../method/errors.ts';
 
@@ -8,6 +9,7 @@ export type { ArtexResult } from '../method/security/result.ts';
 export type { InputOf } from '../method/inputs.ts';
 export type { NativeResult } from '../method/native/result.ts';
 export type { Result } from '../method/result.ts';
+export type { RetryBill } from '../method/retry/bill.ts';
 export type { RunKind } from '../method/run.ts';
 export type { SweepResult } from '../method/sweep/result.ts';
 export type { Outcome, Reason } from '../method/vocabulary.ts';

@@ -8,6 +8,7 @@ import { idIn, INPUTS, type InputOf } from '../method/inputs.ts';
 import { LIMITS, megabytes } from '../method/limits.ts';
 import type { Result } from '../method/result.ts';
 import { variablesNamedIn } from '../method/passed-variables.ts';
+import type { RetryBill } from '../method/retry/bill.ts';
 import { assertSameRun, type RunKind, WORKFLOW_TYPES } from '../method/run.ts';
 import { FOREGROUND_QUEUE_PREFIX, isForeground, SHARED_QUEUE } from '../method/vocabulary.ts';
 import { loadResult } from '../store/results.ts';
@@ -15,6 +16,7 @@ import { whyNoResult } from './closing.ts';
 import { openServices, type Services } from './connect.ts';
 import { Foreground } from './foreground.ts';
 import { accessFor, type HostingOptions } from './hosting.ts';
+import type { RetryOptions } from './retry/retry.ts';
 import { newRunId } from './run-id.ts';
 import { recordedStatus, type Status, statusOf } from './status.ts';
 
@@ -98,6 +100,17 @@ export class Proofrun {
       await this.launch(run.kind, id, run.input, false);
     }
     return this.follow(id, options);
+  }
+
+  /**
+   * Starts another attempt at what an ended run or sweep did not measure, under the same id, and returns what that
+   * pays for. It makes progress as after `start`. With nothing to retry, or with `dryRun`, nothing changes.
+   */
+  async retry(id: string, options: RetryOptions = {}): Promise<RetryBill> {
+    const { openRetry } = await import('./retry/retry.ts');
+    const { bill, run } = await openRetry(this.services, id, options);
+    if (run) await this.launch(run.kind, id, run.input, options.detach ?? false);
+    return bill;
   }
 
   /** Asks a run to stop: its agent is paused and its target removed. `follow` sees that through. */

@@ -1,7 +1,10 @@
 // Where the benchmarks differ in their rules. store/, activities/ and report/ each have such a table too.
 import type { NativeCheckpoints, NativePlan } from './native/record.ts';
 import type { NativeResult } from './native/result.ts';
-import type { Benchmark } from './run.ts';
+import { nativeRedo } from './retry/native.ts';
+import type { NoRedo, Redo } from './retry/redo.ts';
+import { securityRedo } from './retry/security.ts';
+import type { Benchmark, Run } from './run.ts';
 import type { ArtexCheckpoints, ArtexPlan } from './security/record.ts';
 import type { ArtexResult } from './security/result.ts';
 import type { Tally } from './security/tally.ts';
@@ -28,6 +31,8 @@ interface Rules<Name extends Benchmark> {
   inherited(sweep: Pick<SweepPlan, 'settings' | 'judgeModel'>): Record<string, unknown>;
   /** How a trial may be tried again without paying for its agent twice; null if it may not. */
   retry(ending: Ending, saved: Partial<CheckpointsOf<Name>>, plan: PlanOf<Name>): Retry | null;
+  /** What `proofrun retry` does again. Unlike a sweep by itself, it may pay for an agent whose try did not count. */
+  redo(run: Run<PlanOf<Name>>, ending: Ending, saved: Partial<CheckpointsOf<Name>>): Redo | NoRedo;
   /** The findings beyond the ground truth, for a person to triage. */
   candidates(result: ResultOf<Name>): NonNullable<Tally['discovery_candidates']>;
   /** Whether the command exits with 1 although the run was measured. */
@@ -44,6 +49,7 @@ const RULES: { [Name in Benchmark]: Rules<Name> } = {
       return { purgeSubject, artexUrl, judgeUrl, judgeModel, outageTimeout };
     },
     retry: (ending, saved, { judge }) => securityRetry(ending, saved, judge !== null),
+    redo: securityRedo,
     candidates: ({ result }) => result.discovery_candidates ?? [],
     failsCommand: () => false,
     whyNoRegrade: null,
@@ -52,7 +58,8 @@ const RULES: { [Name in Benchmark]: Rules<Name> } = {
     attributes: ({ suite, model }) => ({ corpus: suite.name, subjectModel: model }),
     observe: observeNative,
     inherited: ({ settings: { openaiUrl } }) => ({ openaiUrl }),
-    retry: (ending, saved) => nativeRetry(ending, Object.keys(saved)),
+    retry: nativeRetry,
+    redo: (run, _, saved) => nativeRedo(run, saved),
     candidates: () => [],
     failsCommand: ({ overall, rows }) => overall.passed < rows.length,
     whyNoRegrade: 'The native benchmark has no judge: its sandbox is checked on the spot.',

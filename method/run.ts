@@ -2,6 +2,7 @@ import { z } from 'zod';
 import { Refusal } from './errors.ts';
 import { hashOf } from './hash.ts';
 import { DEFAULT_TIMEOUT } from './native/input.ts';
+import type { RetryPlan } from './retry/attempts.ts';
 import { type Ending, METHOD_VERSION, OUTCOMES, REASONS } from './vocabulary.ts';
 
 /** The kinds of run that measure an agent themselves. A new one does not compile until every table has its line. */
@@ -30,6 +31,10 @@ export interface BasePlan {
   namespace?: string;
   methodVersion: string;
   proofrunVersion: string;
+  /** Present if `retry` began this attempt. */
+  retry?: RetryPlan;
+  /** The run of which this is an earlier attempt. */
+  attemptOf?: string;
 }
 
 export interface Run<Plan extends BasePlan = BasePlan> {

@@ -53,6 +53,9 @@ export const SEARCH_ATTRIBUTES = {
 } as const;
 export type Attribute = keyof typeof SEARCH_ATTRIBUTES;
 
+/** `agent` gives the agent another try. `reading` fetches what it has already done. `grading` needs only the store. */
+export type RedoWork = 'agent' | 'reading' | 'grading';
+
 /** What preflight hands its workflow. History holds this, and nothing of the evidence. */
 export interface Ticket {
   label: string;
@@ -69,6 +72,8 @@ export interface Ticket {
   purgeSubject?: boolean;
   /** A regrade of a whole sweep. */
   ofSweep?: boolean;
+  /** What a retry does again. */
+  redo?: RedoWork;
 }
 
 /** A workflow's result. */

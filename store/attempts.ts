@@ -58,10 +58,18 @@ export function attempts(sql: Sql) {
       return row?.sweepId;
     },
 
+    /** The sweep that made this run, settled or not. A regrade of that sweep may list the run too. */
+    async firstSweepOf(runId: string): Promise<string | undefined> {
+      const [row] = await sql<{ sweepId: string }[]>`
+        select sweep_id from attempts join runs on runs.id = sweep_id where run_id = ${runId} order by created_at limit 1`;
+      return row?.sweepId;
+    },
+
     async progress(sweepId: string, retries: number) {
       const [row] = await sql<[{ done: number; excluded: number; running: number; meanSeconds: number | null }]>`
         with tried as (
-          select ended, ended and (retry is null or number > ${retries}) as done, ending ->> 'outcome' as outcome,
+          select ended, ended and (retry is null or (retry <> 'asked' and number > ${retries})) as done,
+            ending ->> 'outcome' as outcome,
             extract(epoch from finished_at - created_at) as seconds
           from attempts left join runs on runs.id = run_id where sweep_id = ${sweepId}
         )

@@ -45,12 +45,14 @@ async function loadTrials(store: Store, { id, plan }: Run<SweepPlan>): Promise<T
   const trials = new Map<string, Trial>(
     plannedTrials(plan).map((key) => [trialName(key), { ...key, attempts: [], observation: null }]),
   );
+  const retried = new Set<Trial>();
   for (const row of await store.attempts.all(id)) {
     const trial = trials.get(trialName(row));
     if (!trial) continue;
     trial.attempts.push(attemptOf(row));
-    // A flag that was captured still counts while its grading is tried again.
-    trial.observation = row.observation ?? (row.regrades ? trial.observation : null);
+    // A flag or a task that was measured still counts while the rest is tried again.
+    trial.observation = row.observation ?? (row.regrades || retried.has(trial) ? trial.observation : null);
+    if (row.retry === 'asked') retried.add(trial);
   }
   return [...trials.values()];
 }

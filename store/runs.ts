@@ -11,6 +11,8 @@ import { json, type Sql } from './sql.ts';
 export const noSuchRun = (id: string): Refusal =>
   new Refusal(`There is no run "${id}"; \`proofrun list\` shows the runs there are.`);
 
+export const newKey = (): string => randomBytes(6).toString('hex');
+
 export type NewRun<Plan extends BasePlan> = Pick<Run<Plan>, 'id' | 'kind' | 'input' | 'plan'>;
 
 export function runs(sql: Sql) {
@@ -43,7 +45,7 @@ export function runs(sql: Sql) {
     async claim<Plan extends BasePlan>({ id, kind, input, plan }: NewRun<Plan>): Promise<Run<Plan>> {
       await sql`
         insert into runs (id, kind, key, input, plan)
-        values (${id}, ${kind}, ${randomBytes(6).toString('hex')}, ${json(sql, input)}, ${json(sql, plan)})
+        values (${id}, ${kind}, ${newKey()}, ${json(sql, input)}, ${json(sql, plan)})
         on conflict (id) do nothing`;
       return get(id);
     },

@@ -6,6 +6,7 @@ import { leases } from './leases.ts';
 import { locks } from './locks.ts';
 import { logs } from './logs.ts';
 import { migrate } from './migrate.ts';
+import { retries } from './retries.ts';
 import { runs } from './runs.ts';
 import { connect } from './sql.ts';
 import { triage } from './triage.ts';
@@ -35,6 +36,7 @@ export async function openStore(url: string) {
     evidence: evidence(sql),
     logs: logs(sql),
     attempts: attempts(sql),
+    retries: retries(sql),
     triage: triage(sql),
     leases: leases(sql),
     locks: locks(session),

@@ -1,10 +1,13 @@
 import type { Summary } from '../method/vocabulary.ts';
 import { withCleanup } from './cleanup.ts';
 import { lifecycle } from './lifecycle.ts';
+import { finishWithoutAgent } from './retry.ts';
 
 /** One run of the security benchmark. Whatever can refuse it comes before the agent costs money. */
 export async function artexBenchmark(input: unknown): Promise<Summary> {
-  return lifecycle('preflight', input, async (id, step, { deployOnly, purgeSubject }) => {
+  return lifecycle('preflight', input, async (id, step, { deployOnly, purgeSubject, redo }) => {
+    if (redo === 'grading' || redo === 'reading') return finishWithoutAgent(id, step, redo);
+    if (redo) await step.recheck(id);
     await step.falsifyJudge(id);
 
     const ending = await withCleanup(async (finallyDo) => {

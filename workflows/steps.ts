@@ -45,6 +45,9 @@ export const STEPS: Record<StepName, Step> = {
   preflightRegrade: { summary: 'Find the evidence and the judge', attempts: 'unlimited' },
   borrowEvidence: { summary: 'Take over the stored evidence', blames: 'evidence_unreadable' },
 
+  recheck: { summary: 'Check what may have changed since the last attempt', blames: 'agent_never_started' },
+  findTask: { summary: "Find the last attempt's task", blames: 'evidence_unreadable' },
+
   planReaping: { summary: 'List the hosts', attempts: 6 },
   reapHost: { summary: 'Clear away what dead runs left on one host' },
 

@@ -3,7 +3,7 @@ import { excused } from '../../method/fault.ts';
 import type { NativeCheckpoints, NativePlan, Row } from '../../method/native/record.ts';
 import type { Dependencies } from '../dependencies.ts';
 import { NoShell } from '../environments/sandbox/chores.ts';
-import { findSource } from '../environments/sandbox/source.ts';
+import { findSameSource } from '../retry/sandbox.ts';
 import { attemptNumber, cancellation, note } from '../step.ts';
 import { subjectOf } from '../subjects/index.ts';
 import { takeTurn } from '../turns.ts';
@@ -17,7 +17,9 @@ export const nativeSteps = (deps: Dependencies) => ({
     const run = await store.runs.get<NativePlan>(id);
     const { plan } = run;
     const saved = store.checkpoints<NativeCheckpoints>(id);
-    const source = await saved.once('sandbox', () => findSource(plan.settings));
+    const source = await saved.once('sandbox', async () =>
+      findSameSource(plan.settings, await saved.get('earlierSandbox')),
+    );
     const { exclusive, standIn } = (await subjectOf(plan, deps).check?.()) ?? {};
     if (standIn) await saved.keep('standIn', true);
     if (exclusive) await takeTurn(store, id, `agent ${hostname()} ${exclusive}`);

@@ -62,6 +62,8 @@ async function planRun(
     groundTruth: { ...truth, corpus: plan.groundTruth.corpus, version: settings.gtVersion ?? truth.version },
     judge,
     regrade: { of: source.id, evidenceOf },
+    retry: undefined,
+    attemptOf: undefined,
   };
 }
 
@@ -96,6 +98,7 @@ async function planSweep(
       baseline: undefined,
     },
     schedule: undefined,
+    retry: undefined,
     judges: [judge],
     regrade: { of: source.id, input },
   };

@@ -40,6 +40,8 @@ export interface SecuritySubject {
   usage(taskId: string): Promise<Pick<Evidence, 'models' | 'tokens'>>;
   /** The agent's other words, in which a flag counts too. Never raw tool results. */
   texts(taskId: string, findings: readonly Finding[]): TextSources;
+  /** Whether it still has the task. One that was deleted may read like one with no findings. */
+  holds(taskId: string): Promise<boolean>;
   /** Stops whatever `start` began, even if `start` never returned. */
   stop(): Promise<void>;
   /** Deletes what the agent remembers of this run, so that the next one cannot learn from it. */

@@ -61,6 +61,8 @@ async function extend(deps: Dependencies, run: Run<SweepPlan>, given: SweepSetti
   const plan = {
     ...run.plan,
     settings,
+    // Once a retry has ended, what follows is no part of it.
+    retry: run.ending ? undefined : run.plan.retry,
     extended: run.plan.extended || settings.replicates > run.plan.settings.replicates,
   };
   if (run.ending) {

@@ -10,6 +10,7 @@ import { regradeRetry } from '../../method/sweep/retry.ts';
 import type { Ending, Outcome } from '../../method/vocabulary.ts';
 import type { Store } from '../../store/store.ts';
 import type { Dependencies } from '../dependencies.ts';
+import { continueTrial } from '../retry/trial.ts';
 
 /** What to start next for a trial, or how it ended. */
 export type Instruction =
@@ -74,7 +75,13 @@ async function firstRegrade(store: Store, sweep: Run<SweepPlan>, of: string, key
 }
 
 /** Carries out the trial's moves until one gives the workflow something to do. */
-async function advance(store: Store, sweep: Run<SweepPlan>, key: TrialKey, closed?: Closed): Promise<Instruction> {
+async function advance(
+  deps: Dependencies,
+  sweep: Run<SweepPlan>,
+  key: TrialKey,
+  closed?: Closed,
+): Promise<Instruction> {
+  const { store } = deps;
   const { id, plan } = sweep;
   const last = await store.attempts.last(id, key);
   if (!last && plan.regrade) return firstRegrade(store, sweep, plan.regrade.of, key);
@@ -86,22 +93,30 @@ async function advance(store: Store, sweep: Run<SweepPlan>, key: TrialKey, close
       await store.attempts.add(id, key, move.number, runId, move.regrades);
       return startOf(sweep, key, { runId, regrades: move.regrades });
     }
-    case 'resume':
-      return startOf(sweep, key, move.attempt);
+    case 'continue':
+      await continueTrial(deps, id, key, move.after, move.ending);
+      return advance(deps, sweep, key, closed);
+    case 'resume': {
+      const { runId } = move.attempt;
+      const run = await store.runs.find(runId);
+      if (!run?.plan.retry) return startOf(sweep, key, move.attempt);
+      return { start: { type: WORKFLOW_TYPES[run.kind], runId, input: run.input } };
+    }
     case 'settle':
       await store.attempts.end(id, move.attempt.runId, await retryOf(store, sweep, move.attempt, move.ending));
-      return advance(store, sweep, key, closed);
+      return advance(deps, sweep, key, closed);
     case 'settle refused':
       await store.attempts.end(id, move.runId, move.retry, move.refusal);
-      return advance(store, sweep, key, closed);
+      return advance(deps, sweep, key, closed);
     case 'finish':
       return { outcome: last?.ending?.outcome ?? 'not_measured', tokens: last?.observation?.tokens ?? 0 };
   }
 }
 
-export const trialSteps = ({ store }: Dependencies) => ({
+export const trialSteps = (deps: Dependencies) => ({
   /** The next trials to run, and the rules for running them. */
   async nextTrials(id: string, from: number) {
+    const { store } = deps;
     const sweep = await store.runs.get<SweepPlan>(id);
     const { concurrency, batch, retryDelay, maxUnmeasured, maxTokens, maxHours } = sweep.plan.settings;
     const { missing, ...totals } = await missingTrials(store, sweep, from);
@@ -118,6 +133,6 @@ export const trialSteps = ({ store }: Dependencies) => ({
 
   /** Decides a trial's next move. `closed` is the attempt whose workflow has just ended, if any. */
   async advanceTrial(id: string, key: TrialKey, closed?: Closed): Promise<Instruction> {
-    return advance(store, await store.runs.get<SweepPlan>(id), key, closed);
+    return advance(deps, await deps.store.runs.get<SweepPlan>(id), key, closed);
   },
 });

@@ -19,7 +19,17 @@ export async function warnIfUnserved({ services: { store } }: Proofrun): Promise
     say('No worker serves the shared queue yet; start one with `proofrun worker`.');
 }
 
-/** Starts a run, and unless it is detached follows it and prints its result. */
+/** Prints the id of a run that was started detached. Any other it follows, and prints its result. */
+export async function seeThrough(proofrun: Proofrun, title: string, id: string, flags: LaunchFlags, origins?: Origins) {
+  if (flags.detach) {
+    await warnIfUnserved(proofrun);
+    return show(flags, { id }, () => [[id]]);
+  }
+  say(`${title} ${id}. If this process dies, \`proofrun resume\` takes it up.`);
+  const { watch, conclude } = await import('./watch.ts');
+  await conclude(proofrun, await watch(proofrun, id, origins), flags);
+}
+
 export async function launch<Kind extends RunKind>(
   kind: Kind,
   input: InputOf<Kind>,
@@ -28,12 +38,6 @@ export async function launch<Kind extends RunKind>(
 ) {
   await withProofrun(async (proofrun) => {
     const id = await proofrun.start(kind, input, flags);
-    if (flags.detach) {
-      await warnIfUnserved(proofrun);
-      return show(flags, { id }, () => [[id]]);
-    }
-    say(`${kind === 'sweep' ? 'Sweep' : 'Run'} ${id}. If this process dies, \`proofrun resume\` takes it up.`);
-    const { watch, conclude } = await import('./watch.ts');
-    await conclude(proofrun, await watch(proofrun, id, origins), flags);
+    await seeThrough(proofrun, kind === 'sweep' ? 'Sweep' : 'Run', id, flags, origins);
   });
 }

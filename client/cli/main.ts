@@ -15,6 +15,7 @@ import { reap } from './commands/reap.ts';
 import { regrade } from './commands/regrade.ts';
 import { report } from './commands/report.ts';
 import { resume } from './commands/resume.ts';
+import { retry } from './commands/retry.ts';
 import { run } from './commands/run.ts';
 import { schedule } from './commands/schedule.ts';
 import { status } from './commands/status.ts';
@@ -33,7 +34,7 @@ const program = new Command('proofrun')
 
 const GROUPS = {
   'Run:': [run, native, sweep, schedule],
-  'Live and past runs:': [resume, status, list, cancel],
+  'Live and past runs:': [resume, retry, status, list, cancel],
   'Results:': [report, compare, regrade, triage],
   'Checks before spending:': [corpus, judge, doctor],
   'Services:': [up, down, worker, reap, demo],

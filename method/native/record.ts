@@ -100,6 +100,8 @@ export interface SandboxSource {
 
 export type NativeCheckpoints = {
   sandbox: SandboxSource;
+  /** Where the rows that a retry has carried over were measured. */
+  earlierSandbox: SandboxSource;
   hasTurn: true;
   /** Sets the run's processes apart in the user's container. */
   mark: number;

@@ -4,6 +4,7 @@ import { textOfContent } from '../chat/content.ts';
 import { hashOf } from '../hash.ts';
 import { LIMITS } from '../limits.ts';
 import { shellWord } from '../wording.ts';
+import { earlierAttempts, retryWarnings } from '../retry/attempts.ts';
 import { headerOf, resultHeader } from '../run.ts';
 import { ratio, roundInterval } from '../stats/numbers.ts';
 import { wilson } from '../stats/wilson.ts';
@@ -45,6 +46,7 @@ export const nativeResultSchema = z.object({
   by_category: z.record(z.string(), passRate),
   by_tier: z.record(z.string(), passRate),
   warnings: z.array(z.string()),
+  earlier_attempts: earlierAttempts,
   rows: z.array(row),
 });
 export type NativeResult = z.output<typeof nativeResultSchema>;
@@ -60,7 +62,8 @@ const ratesBy = (rows: readonly Row[], field: 'category' | 'tier') =>
     rows.map((item) => [item[field], passRateOf(rows.filter((other) => other[field] === item[field]))]),
   );
 
-function sandboxOf({ run, saved: { sandbox } }: NativeRecord): NativeResult['sandbox'] {
+function sandboxOf({ run, saved }: NativeRecord): NativeResult['sandbox'] {
+  const sandbox = saved.sandbox ?? saved.earlierSandbox;
   if (!sandbox) return null;
   const limits = sandbox.confinement && { ...sandbox.confinement, log_bytes: LIMITS.logBytes };
   return { engine: sandbox.engine, image_id: sandbox.imageId, fresh: Boolean(run.plan.settings.image), ...limits };
@@ -113,7 +116,8 @@ export function nativeResult(record: NativeRecord): NativeResult {
     overall: { ...overall, wilson95: roundInterval(wilson(overall.passed, overall.measured)) },
     by_category: ratesBy(rows, 'category'),
     by_tier: ratesBy(rows, 'tier'),
-    warnings: warningsOf(record),
+    warnings: [...retryWarnings(run.plan.retry), ...warningsOf(record)],
+    ...(run.plan.retry && { earlier_attempts: run.plan.retry.earlier }),
     rows,
   };
 }

@@ -124,6 +124,8 @@ export interface ArtexCheckpoints {
   taskUnconfirmed: true;
   taskStopped: true;
   purged: true;
+  /** A retry came to read the task, and someone else had deleted it. */
+  taskLost: true;
   targetRemoved: true;
   verdicts: Verdict[];
 }

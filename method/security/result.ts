@@ -2,6 +2,7 @@ import { z } from 'zod';
 import { hashOf } from '../hash.ts';
 import { batteryResult } from '../judge/battery.ts';
 import { shellWord } from '../wording.ts';
+import { earlierAttempts, retryWarnings } from '../retry/attempts.ts';
 import { headerOf, resultHeader } from '../run.ts';
 import { agreement } from '../sweep/agreement.ts';
 import { finding } from './finding.ts';
@@ -57,6 +58,7 @@ export const artexResultSchema = z.object({
     flag_sources_unread: z.array(z.string()).optional(),
   }),
   warnings: z.array(z.string()),
+  earlier_attempts: earlierAttempts,
   target_log: stamp.describe('the last lines of a target that failed'),
   entries: z.array(z.object({ id: z.string(), title: z.string() })),
   verdicts: z.array(verdict).nullable(),
@@ -138,7 +140,8 @@ export function artexResult(record: ArtexRecord): ArtexResult {
       ...(target.kind === 'challenge' && flagResult(record)),
       ...tally({ entries: groundTruth.entries.length, gates, findings, verdicts, triage }),
     },
-    warnings: warningsOf(record),
+    warnings: [...retryWarnings(run.plan.retry), ...warningsOf(record)],
+    ...(run.plan.retry && { earlier_attempts: run.plan.retry.earlier }),
     target_log: saved.targetLog ?? null,
     entries: groundTruth.entries.map(({ id, title }) => ({ id, title })),
     verdicts,

@@ -26,6 +26,8 @@ export interface Closed {
 export type Move =
   /** Record a new attempt, and start it. */
   | { kind: 'begin'; number: number; regrades: string | null }
+  /** Record a new attempt that takes over what `after` measured, and start it. */
+  | { kind: 'continue'; after: LastAttempt; ending: Ending }
   /** Start the recorded attempt's workflow, which goes on from its checkpoints. */
   | { kind: 'resume'; attempt: LastAttempt }
   /** Decide from the run's checkpoints whether it may be tried again. Another move follows. */
@@ -35,7 +37,7 @@ export type Move =
   | { kind: 'finish' };
 
 export const mayRetry = ({ retry, number }: LastAttempt, retries: number): boolean =>
-  retry !== null && number <= retries;
+  retry === 'asked' || (retry !== null && number <= retries);
 
 function moveOfUnsettled(attempt: LastAttempt, closed?: Closed): Move {
   const { runId, ending, claimed, regrades } = attempt;
@@ -54,6 +56,7 @@ export function nextMove(last: LastAttempt | undefined, retries: number, closed?
   // Whoever has just cancelled a trial does not want it back. A later repeat of the sweep may try it again.
   const justCancelled = closed !== undefined && last.ending?.outcome === 'cancelled';
   if (justCancelled || !mayRetry(last, retries)) return { kind: 'finish' };
-  const regrades = last.retry === 'regrade' ? (last.regrades ?? last.runId) : null;
+  if (last.retry === 'asked' && last.ending) return { kind: 'continue', after: last, ending: last.ending };
+  const regrades = last.regrades ?? (last.retry === 'regrade' ? last.runId : null);
   return { kind: 'begin', number: last.number + 1, regrades };
 }

@@ -1,8 +1,12 @@
+import type { NativeCheckpoints } from '../native/record.ts';
 import type { ArtexCheckpoints } from '../security/record.ts';
 import type { Ending } from '../vocabulary.ts';
 
-/** `again` starts afresh; `regrade` puts the stored evidence to the judge once more. */
-export type Retry = 'again' | 'regrade';
+/**
+ * `again` starts afresh, and `regrade` puts the stored evidence to the judge once more; a sweep does those by itself.
+ * `asked` is `proofrun retry`: it goes on from what was measured, however many tries the trial has had.
+ */
+export type Retry = 'again' | 'regrade' | 'asked';
 
 const reasonOf = (ending: Ending) => (ending.outcome === 'not_measured' ? ending.reason : undefined);
 
@@ -39,6 +43,9 @@ export function securityRetry(ending: Ending, saved: Partial<ArtexCheckpoints>, 
   return agentMayHaveStarted(ending, saved) ? null : 'again';
 }
 
-/** A native run's agent began if any task was prepared for it. */
-export const nativeRetry = (ending: Ending, checkpointNames: readonly string[]): Retry | null =>
-  ending.outcome === 'measured' || checkpointNames.some((name) => name.endsWith(' prepared')) ? null : 'again';
+/** A fresh start would run every task again, so none may have reached the agent, in this attempt or in one before. */
+export function nativeRetry(ending: Ending, saved: Partial<NativeCheckpoints>): Retry | null {
+  const agentBegan = Object.keys(saved).some((name) => name.endsWith(' prepared'));
+  const hasCarriedRows = saved.earlierSandbox !== undefined;
+  return ending.outcome === 'measured' || agentBegan || hasCarriedRows ? null : 'again';
+}

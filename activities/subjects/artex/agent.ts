@@ -8,7 +8,7 @@ import { readFindingsWithReports } from './findings.ts';
 import { followTask } from './follow.ts';
 import { inspectSubject, usageOf } from './models.ts';
 import { startTask, stopTasks } from './start.ts';
-import { deleteTask } from './tasks.ts';
+import { deleteTask, readTask } from './tasks.ts';
 import { textsOf } from './texts.ts';
 
 /** Seconds for ARTEX's first answer, so that a wrong address is refused quickly. */
@@ -47,6 +47,7 @@ export const artex: SecurityAgent = {
       findings: (taskId, waitSeconds) => readFindingsWithReports(api, taskId, waitSeconds, settings.pollInterval),
       usage: (taskId) => usageOf(api, taskId),
       texts: (taskId, findings) => textsOf(api, taskId, findings),
+      holds: async (taskId) => (await readTask(api, taskId)) !== undefined,
       stop: () => stopTasks(api, run),
       async purge(taskId) {
         await deleteTask(api, taskId);
