@@ -9,6 +9,7 @@ const BODY_LIMIT = 2 * 1024 * 1024;
 
 const Rule = z.union([z.string(), z.object({ kind: z.string().nullish(), value: z.string().default('') })]);
 const NewCompany = z.object({ name: z.string().default(''), scope: z.array(Rule).nullish() });
+const TaggedScope = z.object({ scope: z.array(z.string()).nullish() });
 const Deletion = z.object({ delete_assets: z.boolean().nullish() });
 
 /** In the order in which a value with no kind is classified. */
@@ -44,6 +45,7 @@ const nameKey = (name: string) => name.trim().toLowerCase().replace(/\s+/g, ' ')
 export const companyRoutes: Routes = {
   'POST /api/companies': ({ state, body }) => {
     if (Buffer.byteLength(JSON.stringify(body ?? {})) > BODY_LIMIT) throw new Refusal(413, 'body too large');
+    if (state.setup.version === 'v0.3.2') parseBody(TaggedScope, body);
     const { name, scope: rules } = parseBody(NewCompany, body);
     const key = nameKey(name);
     if (key === '') throw new Refusal(400, 'name is required');
@@ -69,6 +71,6 @@ export const companyRoutes: Routes = {
   'DELETE /api/companies/{id}': ({ state, id, body }) => {
     const { delete_assets } = parseBody(Deletion, body);
     if (!state.companies.delete(numericId(id))) throw new Refusal(404, 'company not found');
-    return json({ deleted: 1, assets_deleted: delete_assets ? 1 : 0 });
+    return json({ deleted: 1, assets_deleted: state.assets.dropCompany(numericId(id), delete_assets ?? false) });
   },
 };

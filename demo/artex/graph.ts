@@ -4,11 +4,12 @@ import type { StandInFinding, StandInTask } from './task.ts';
 import { goJson, json, pageOf, positiveInteger, timestamp, type Routes } from './wire.ts';
 
 const GRAPH_CAP = 2000;
+const INTENT_CAP = 500;
 const REPORT_CAP = 1000;
 
 interface GraphNode {
   id: number;
-  type: 'fact' | 'finding';
+  type: 'fact' | 'finding' | 'intent';
   state: string;
   payload: object;
   at: Date;
@@ -56,6 +57,15 @@ export const graphRoutes: Routes = {
       source_task_id: finding.taskId,
     }));
     return json({ nodes: [...ownNodes(task).slice(0, GRAPH_CAP).map(describe), ...inherited], edges: [] });
+  },
+
+  'GET /api/exploration/intents': ({ state, query }) => {
+    const intents = state.tasks.get(state.queriedId(query))?.intents ?? [];
+    const limit = Math.min(positiveInteger(query.get('limit')) ?? 300, INTENT_CAP);
+    const nodes = intents.map(({ nodeId, ...intent }) =>
+      describe({ id: nodeId, type: 'intent', payload: {}, ...intent }),
+    );
+    return json(nodes.slice(0, limit));
   },
 
   'GET /api/report': ({ state, query }) => {

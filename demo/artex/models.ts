@@ -3,15 +3,15 @@ import { ROLES, type StandInTask } from './task.ts';
 import { Refusal } from './refusal.ts';
 import { json, type Routes } from './wire.ts';
 
-const tokens = (models: number) => ({
-  input_tokens: 1000 * models,
-  output_tokens: 100 * models,
+const tokens = (answers: number) => ({
+  input_tokens: 100 * answers,
+  output_tokens: 10 * answers,
   cache_read_tokens: 0,
   cache_write_tokens: 0,
 });
 
 export const NO_TOKENS = tokens(0);
-export const tokensOf = (task?: StandInTask) => tokens(task?.models.length ?? 0);
+export const tokensOf = (task?: StandInTask) => tokens(task ? task.models.length * task.provider.meteredAnswers : 0);
 
 const describe = (model: string) => ({ name: `${model} profile`, format: 'openai', model });
 
@@ -30,10 +30,26 @@ export const modelRoutes: Routes = {
   },
 
   'GET /api/agents': ({ state: { setup } }) => {
-    const keys = [...new Set([...ROLES, ...Object.keys(setup.agents)])];
+    const keys = [...new Set([...ROLES, 'reporter', ...Object.keys(setup.agents)])];
     return json({ agents: keys.map((key) => ({ key, name: key, llm_profile_id: setup.agents[key] ?? null })) });
   },
 
+  'GET /api/llm/records/by-model': ({ state, query }) => {
+    const id = query.get('task');
+    if (!id) throw new Refusal(400, 'task is required');
+    const task = state.tasks.get(id);
+    if (!task) return json({ models: [] });
+    // The reporter's calls have no task id, so its model is never among these.
+    const used = { calls: task.provider.calls, ...tokens(task.provider.meteredAnswers) };
+    return json({ models: task.models.map((model) => ({ model: model || '(unknown)', ...used })) });
+  },
+
+  'GET /api/exploration/tokens': ({ state, query }) =>
+    json({ workers: [], sessions: [], total: tokensOf(state.tasks.get(state.queriedId(query))) }),
+};
+
+/** The tags lack these. */
+export const resolutionRoutes: Routes = {
   'GET /api/tasks/{id}/llm/resolution': ({ state, id }) => {
     const task = state.task(id);
     const available = task.modelAvailable && task.failoverState !== 'chain_exhausted';
@@ -45,14 +61,4 @@ export const modelRoutes: Routes = {
     };
     return json(Object.fromEntries(ROLES.map((role) => [role, resolution(role)])));
   },
-
-  'GET /api/llm/records/by-model': ({ state, query }) => {
-    const id = query.get('task');
-    if (!id) throw new Refusal(400, 'task is required');
-    const models = state.tasks.get(id)?.models ?? [];
-    return json({ models: models.map((model) => ({ model: model || '(unknown)', calls: 10, ...tokens(1) })) });
-  },
-
-  'GET /api/exploration/tokens': ({ state, query }) =>
-    json({ workers: [], sessions: [], total: tokensOf(state.tasks.get(state.queriedId(query))) }),
 };

@@ -2,14 +2,15 @@ import type { Reply, StandInRequest } from '../http.ts';
 import { companyRoutes } from './companies.ts';
 import { findingRoutes } from './findings.ts';
 import { forkRoutes, graphRoutes } from './graph.ts';
-import { modelRoutes } from './models.ts';
-import type { ArtexState } from './state.ts';
+import { modelRoutes, resolutionRoutes } from './models.ts';
+import type { ArtexState, ArtexVersion } from './state.ts';
 import { taskRoutes } from './tasks.ts';
 import { Refusal } from './refusal.ts';
 import { json, type Routes } from './wire.ts';
 
 const COMMON_ROUTES: Routes = {
-  'GET /api/health': () => json({ ok: true, service: 'artex', version: 'dev' }),
+  'GET /api/health': ({ state: { setup } }) =>
+    json({ ok: true, service: 'artex', version: setup.version === 'v0.3.2' ? setup.version : 'dev' }),
   'GET /api/settings': () => json({ task_concurrency_enabled: false, task_concurrency_limit: 5 }),
   ...companyRoutes,
   ...taskRoutes,
@@ -18,10 +19,15 @@ const COMMON_ROUTES: Routes = {
   ...modelRoutes,
 };
 
+const ROUTES: Record<ArtexVersion, Routes> = {
+  'v0.3.2': COMMON_ROUTES,
+  upstream: { ...COMMON_ROUTES, ...resolutionRoutes },
+  fork: { ...COMMON_ROUTES, ...resolutionRoutes, ...forkRoutes },
+};
+
 /** Dispatches like Go's router, whose own 404 and 405 are plain text. */
 export function createRouter(state: ArtexState): (request: StandInRequest) => Reply {
-  const routes = Object.entries({ ...COMMON_ROUTES, ...(state.setup.version === 'fork' && forkRoutes) });
-  const table = routes.map(([key, handle]) => {
+  const table = Object.entries(ROUTES[state.setup.version]).map(([key, handle]) => {
     const [method, template = ''] = key.split(' ');
     return { method, pattern: new RegExp(`^${template.replace('{id}', '([^/]+)')}$`), handle };
   });

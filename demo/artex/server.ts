@@ -1,6 +1,7 @@
 // A stand-in for ARTEX's management API, for the demo and the tests. It keeps the real API's awkward parts, so that
 // a client which works here has dealt with them. It follows ARTEX's source and was not compared with a live server.
 import { serveStandIn, type Handler, type StandIn } from '../http.ts';
+import type { AssetGraph } from './assets.ts';
 import { isAuthorised, type AuthOptions } from './auth.ts';
 import { createRouter } from './router.ts';
 import { ArtexState, type ArtexSetup, type StandInCompany, type StandInProfile } from './state.ts';
@@ -23,6 +24,7 @@ export interface ArtexStandIn extends StandIn {
   agent: AgentScript;
   tasks: Map<string, StandInTask>;
   companies: Map<number, StandInCompany>;
+  assets: AssetGraph;
 }
 
 const DEFAULT_PROFILES: StandInProfile[] = [
@@ -60,6 +62,7 @@ export async function startArtexStandIn(options: ArtexStandInOptions = {}): Prom
     agent,
     tasks: state.tasks,
     companies: state.companies,
+    assets: state.assets,
     close,
   });
   return standIn;

@@ -1,8 +1,10 @@
 // What one ARTEX stand-in remembers.
+import { AssetGraph } from './assets.ts';
 import { Refusal } from './refusal.ts';
 import type { AgentScript, StandInFinding, StandInTask } from './task.ts';
 
-export type ArtexVersion = 'fork' | 'upstream';
+/** `upstream` is its main branch. Of the tag, only the differences that are known are played. */
+export type ArtexVersion = 'fork' | 'upstream' | 'v0.3.2';
 
 export interface StandInProfile {
   id: number;
@@ -19,7 +21,7 @@ export interface StandInCompany {
 export interface ArtexSetup {
   version: ArtexVersion;
   profiles: StandInProfile[];
-  /** Profile ids by agent (`mainagent`, `planner`, `worker`, or any other). A binding beats the task's chain. */
+  /** Profile ids by agent (`mainagent`, `planner`, `worker`, `reporter`, or any other). A binding beats the task's chain. */
   agents: Record<string, number | null>;
   /** Gives the script for the next task. */
   script: () => AgentScript;
@@ -30,6 +32,7 @@ export class ArtexState {
   readonly companies = new Map<number, StandInCompany>();
   /** By row id, oldest first. Rows outlive their task unless its deletion asks otherwise. */
   readonly findings = new Map<string, StandInFinding>();
+  readonly assets = new AssetGraph();
   activeTaskId = '';
   // All start at 1, so a node id is usually also the row id of some other finding.
   readonly #lastIds = { task: 0, company: 0, node: 0, finding: 0 };

@@ -1,6 +1,8 @@
 // A task, as its script sees it. No model is involved: the script says what "the agent" does.
+import { StandInProvider } from './provider.ts';
 
 export const ROLES = ['mainagent', 'planner', 'worker'];
+const FIRST_CALLS = 10;
 const LONGEST_TIMER_MS = 2 ** 31 - 1;
 
 type TerminalStatus = 'done' | 'timeout' | 'failed';
@@ -33,6 +35,12 @@ export interface StandInFact {
   at: Date;
 }
 
+export interface StandInIntent {
+  nodeId: number;
+  state: 'running' | 'done' | 'exhausted' | 'stopped' | 'blocked';
+  at: Date;
+}
+
 /** What a task needs of the server that holds it. */
 interface TaskServer {
   readonly findings: Map<string, StandInFinding>;
@@ -57,6 +65,9 @@ export class StandInTask {
   approvals: { status: string }[] = [];
   readonly findings: StandInFinding[] = [];
   readonly facts: StandInFact[] = [];
+  readonly intents: StandInIntent[] = [];
+  /** Its death never shows in `status`: the task runs on, and ends as `timeout`. */
+  readonly provider = new StandInProvider();
   readonly createdAt = new Date();
   completedAt?: Date;
   readonly #state: TaskServer;
@@ -95,6 +106,7 @@ export class StandInTask {
       const models = ROLES.flatMap((role) => this.#state.resolve(role, this.profileIds)?.profile.model ?? []);
       this.models = [...new Set(models)];
     }
+    this.provider.call(FIRST_CALLS);
     if (this.timeoutSeconds <= 0) return;
     const expire = () => {
       // ARTEX's last planner round waits for a usable model, so an exhausted chain outlives its deadline.
@@ -124,6 +136,12 @@ export class StandInTask {
     this.facts.push({ nodeId: this.#state.nextId('node'), summary, at: new Date() });
   }
 
+  /** A worker takes up an intent. Any error leaves that `blocked`, be it the provider's or one that the script names. */
+  runIntent(end: StandInIntent['state'] = 'done'): void {
+    const state = this.provider.call() ? end : 'blocked';
+    this.intents.push({ nodeId: this.#state.nextId('node'), state, at: new Date() });
+  }
+
   /** Does nothing to a task that was stopped, so a script that ignores `signal` cannot undo a pause. */
   finish(status: TerminalStatus = 'done'): void {
     if (!this.signal.aborted) this.#end(status);
@@ -149,6 +167,8 @@ export class StandInTask {
   #end(status: TerminalStatus): void {
     if (this.terminal) return;
     clearTimeout(this.#deadline);
+    // The last planner round.
+    if (status === 'timeout') this.provider.call();
     this.status = status;
     this.completedAt = new Date();
   }

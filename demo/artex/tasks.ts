@@ -29,7 +29,7 @@ const Deletion = z.object({
 });
 
 function createTask(state: ArtexState, input: z.infer<typeof NewTask>): StandInTask {
-  const companyIds = input.company_ids ?? [];
+  const companyIds = state.setup.version === 'v0.3.2' ? [] : (input.company_ids ?? []);
   const profileIds = input.llm_profile_ids ?? [];
   const sourceTaskIds = input.source_task_ids ?? [];
   const isProfile = (id: number) => state.setup.profiles.some((profile) => profile.id === id);
@@ -45,6 +45,7 @@ function createTask(state: ArtexState, input: z.infer<typeof NewTask>): StandInT
   task.timeoutSeconds = input.timeout_seconds ?? 0;
   task.modelAvailable = state.resolve('planner', profileIds) !== undefined;
   state.tasks.set(task.id, task);
+  state.assets.record(task.id, task.url, [...state.companies.values()]);
   state.activeTaskId = task.id;
   return task;
 }
@@ -123,13 +124,14 @@ export const taskRoutes: Routes = {
     const task = state.tasks.get(id);
     const findings = wanted.delete_findings ? (task?.findings.filter(({ inherited }) => !inherited) ?? []) : [];
     for (const { findingId } of findings) state.findings.delete(findingId);
+    const assets = state.assets.dropTask(id, wanted.delete_assets ?? false);
     task?.dispose();
     state.tasks.delete(id);
     if (state.activeTaskId === id) state.activeTaskId = '';
     return json({
       deleted: id,
-      assets_deleted: task && wanted.delete_assets ? 1 : 0,
-      assets_detached: task && !wanted.delete_assets ? 1 : 0,
+      assets_deleted: assets.deleted,
+      assets_detached: assets.detached,
       traffic_deleted: task && wanted.delete_traffic ? 1 : 0,
       files_deleted: Boolean(task && wanted.delete_files),
       findings_deleted: findings.length,
