@@ -73,6 +73,8 @@ export interface Target {
   containers: string[];
   /** Packets that the first container had sent when it was ready. */
   packetsSent?: number;
+  /** What all of them had sent out of their networks by then, if that can be seen from this host. */
+  bytesOut?: number;
 }
 
 export interface Problem {

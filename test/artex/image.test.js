@@ -5,6 +5,7 @@ import { execa } from 'execa';
 import getPort from 'get-port';
 import { describe, expect, onTestFinished } from 'vitest';
 import which from 'which';
+import { sawNoTraffic } from '../../activities/environments/target/traffic.ts';
 import { keepsWorking, reports, visit } from '../support/agents.js';
 import { APP_IMAGE } from '../support/images.js';
 import { claimRun } from '../support/steps.js';
@@ -97,6 +98,14 @@ describe('no findings', () => {
       message: expect.stringContaining('--target-host'),
     });
   });
+});
+
+engineTest("where the engine's bridge cannot be seen, the app's own counter tells of a request", async ({ world }) => {
+  await deploy(world);
+  const target = { ...(await world.store.checkpoints('r1').get('target')), bytesOut: undefined };
+  expect(await sawNoTraffic(docker, target)).toBe(true);
+  await visit(target);
+  expect(await sawNoTraffic(docker, target)).toBe(false);
 });
 
 describe('an image that the engine lacks', () => {

@@ -1,12 +1,8 @@
 import type Docker from 'dockerode';
 import type { Problem, Target } from '../../../method/security/record.ts';
 import { Outage } from '../../../method/errors.ts';
-import { sum } from '../../../method/stats/numbers.ts';
 import { engineMessage, lastLines, statusOf } from '../engine/api.ts';
 import { type Deployment, keepLog } from './deployment.ts';
-
-/** Packets that an idle container sends after the health probe (ARP, a last ACK). One HTTP exchange takes more. */
-const NOISE_FLOOR = 3;
 
 /** What the engine stamps on a container that it finds dead after a crash of the host, with the time of that look. */
 const FOUND_DEAD = 255;
@@ -56,22 +52,4 @@ export async function containerDeath(
     return targetDied(how);
   }
   return undefined;
-}
-
-/** Counts packets sent and not those received: an idle container hears its neighbours, but answers only when spoken to. */
-export async function packetsSent(docker: Docker, { containers: [name] }: Target): Promise<number | undefined> {
-  if (!name) return undefined;
-  const stats = await docker
-    .getContainer(name)
-    .stats({ stream: false, 'one-shot': true })
-    .catch(() => undefined);
-  const networks = stats?.networks;
-  return networks && sum(Object.values(networks).map((network) => network.tx_packets));
-}
-
-/** If the counters cannot be read or were reset, assume that there was traffic, so that the run stays measured. */
-export async function sawNoTraffic(docker: Docker, target: Target): Promise<boolean> {
-  const now = await packetsSent(docker, target);
-  if (now === undefined || target.packetsSent === undefined) return false;
-  return now >= target.packetsSent && now - target.packetsSent <= NOISE_FLOOR;
 }
