@@ -133,6 +133,7 @@ function stamps(run: ArtexResult): Block {
     'Subject as declared': run.subject_model,
     'Subject as observed': run.subject_models_observed?.join(', ') || NOT_MEASURED,
     'Profile chain': run.profile_chain.map(({ id, model }) => `${id} (${model})`).join(', '),
+    'Reports written by': run.reporter_model,
     Tokens: tokens ? `${thousands(tokens.input_tokens)} in, ${thousands(tokens.output_tokens)} out` : NOT_MEASURED,
     Judge: run.judge_model && `${run.judge_model} (prompt ${run.judge_prompt_sha256?.slice(0, 12) ?? ''})`,
     'Self-judge guard': run.self_judge_allowed && 'lifted',

@@ -23,10 +23,11 @@ export const judgeSteps = (deps: Dependencies) => ({
     const run = await openRun(deps, id);
     const { judge } = run.plan;
     if (!judge) return;
+    const { models, reporter } = await run.need('evidence');
     const grade = async () =>
       judgeGrader(deps, run, judge).grade({
         findings: await deps.store.evidence.findings(run.evidenceOf),
-        models: (await run.need('evidence')).models ?? [],
+        models: [...(models ?? []), ...(reporter ? [reporter] : [])],
         flag: await run.saved.get('flag'),
       });
     await run.withLockOn('judge', () => run.saved.once('verdicts', grade));

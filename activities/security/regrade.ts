@@ -49,7 +49,9 @@ async function planRun(
   const subjects = [
     plan.settings.subjectModel,
     ...(plan.subject?.profiles ?? []).map(({ model }) => model),
+    plan.subject?.reporter,
     ...(evidence?.models ?? []),
+    evidence?.reporter,
   ];
   const judge = await planJudge(deps, id, settings, subjects);
   const { judgeUrl, judgeTimeout, judgeChars, allowSelfJudge } = settings;

@@ -36,8 +36,8 @@ export interface SecuritySubject {
   follow(task: ArtexCheckpoints['task'], checkTarget: TargetCheck): Promise<TaskEnd>;
   /** All that the agent reported, after waiting up to `waitSeconds` for what is still being written. */
   findings(taskId: string, waitSeconds: number): Promise<Finding[]>;
-  /** The models that really worked on the task, and their tokens. */
-  usage(taskId: string): Promise<Pick<Evidence, 'models' | 'tokens'>>;
+  /** The models that really worked on the task, their tokens, and the model that wrote it up. */
+  usage(taskId: string): Promise<Pick<Evidence, 'models' | 'tokens' | 'reporter'>>;
   /** The agent's other words, in which a flag counts too. Never raw tool results. */
   texts(taskId: string, findings: readonly Finding[]): TextSources;
   /** Whether it still has the task. One that was deleted may read like one with no findings. */

@@ -29,6 +29,8 @@ export interface SubjectPlan {
   url: string;
   version: string;
   profiles: { id: string; model: string }[];
+  /** The model that was set to write the findings' reports, which need not be one of the task's. */
+  reporter?: string;
   standIn: boolean;
 }
 
@@ -102,6 +104,8 @@ export interface Evidence {
   /** Null when ARTEX keeps no such record. */
   models: string[] | null;
   tokens: Tokens | null;
+  /** As in the plan, but read again after the task. */
+  reporter?: string;
 }
 
 /** Each is written once, by the step that learns it; a later attempt adopts it. */
@@ -117,6 +121,8 @@ export interface ArtexCheckpoints {
   taskReposted: true;
   taskStartedAt: number;
   taskWasPaused: true;
+  /** How many calls the task had made when it reached this many output tokens. Kept once a later call adds none. */
+  [name: `callsAtTokens ${number}`]: number;
   taskEnd: TaskEnd;
   evidence: Evidence;
   /** The agent had a fair try, and its findings are stored. */

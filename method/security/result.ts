@@ -31,6 +31,7 @@ export const artexResultSchema = z.object({
   task_timeout_seconds: z.number(),
   subject_model: z.string(),
   subject_models_observed: z.array(z.string()).nullable(),
+  reporter_model: stamp.optional().describe("the model that was set to write the findings' reports"),
   llm_profiles: z.string(),
   profile_chain: z.array(z.object({ id: z.string(), model: z.string() })),
   tokens: z
@@ -123,6 +124,7 @@ export function artexResult(record: ArtexRecord): ArtexResult {
     task_timeout_seconds: settings.taskTimeout,
     subject_model: settings.subjectModel ?? '',
     subject_models_observed: saved.evidence?.models ?? null,
+    reporter_model: saved.evidence?.reporter ?? subject?.reporter ?? null,
     llm_profiles: settings.llmProfiles.join(','),
     profile_chain: subject?.profiles ?? [],
     tokens: saved.evidence?.tokens ?? null,

@@ -112,7 +112,7 @@ describe('companies', () => {
     ['http://[::1]:3000', { kind: 'ip', value: '::1' }],
     ['http://shop.test', { kind: 'domain', value: 'shop.test' }],
     ['http://localhost:3000', { kind: 'keyword', value: 'localhost' }],
-  ])('the scope of %s is sent as a kind that ARTEX accepts', async ([url, rule]) => {
+  ])('the scope of %s becomes a rule of the right kind', async ([url, rule]) => {
     const { artex, api } = await connect();
     expect(artex.companies.get(await ensureCompany(api, 'ours', url)).scope).toEqual([rule]);
   });

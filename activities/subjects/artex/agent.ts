@@ -6,7 +6,7 @@ import { bearerToken } from './auth.ts';
 import { deleteCompany } from './companies.ts';
 import { readFindingsWithReports } from './findings.ts';
 import { followTask } from './follow.ts';
-import { inspectSubject, usageOf } from './models.ts';
+import { inspectSubject, reporterModel, usageOf } from './models.ts';
 import { startTask, stopTasks } from './start.ts';
 import { deleteTask, readTask } from './tasks.ts';
 import { textsOf } from './texts.ts';
@@ -45,7 +45,7 @@ export const artex: SecurityAgent = {
       start: (assignment) => startTask(api, run, assignment),
       follow: (task, checkTarget) => followTask(api, run, task, checkTarget),
       findings: (taskId, waitSeconds) => readFindingsWithReports(api, taskId, waitSeconds, settings.pollInterval),
-      usage: (taskId) => usageOf(api, taskId),
+      usage: async (taskId) => ({ ...(await usageOf(api, taskId)), reporter: await reporterModel(api) }),
       texts: (taskId, findings) => textsOf(api, taskId, findings),
       holds: async (taskId) => (await readTask(api, taskId)) !== undefined,
       stop: () => stopTasks(api, run),

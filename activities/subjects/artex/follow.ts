@@ -1,4 +1,5 @@
 import type { ArtexCheckpoints, Problem, TaskEnd } from '../../../method/security/record.ts';
+import { CALLS_OF_AN_OUTAGE } from '../../../method/artex/provider.ts';
 import { isTerminal, unfairness } from '../../../method/artex/task-state.ts';
 import { NotMeasured, Outage } from '../../../method/errors.ts';
 import { duration } from '../../../method/wording.ts';
@@ -6,15 +7,21 @@ import { note, pause, secondsSince } from '../../step.ts';
 import type { Engagement, TargetCheck } from '../security-subject.ts';
 import type { ArtexApi } from './api.ts';
 import { hasModel } from './models.ts';
+import { watchProvider } from './provider.ts';
 import { type ArtexTask, awaitsApproval, pauseTask, readTask } from './tasks.ts';
 
 /** Polls the task until it ends, its target dies or its time is up. The task is not running afterwards. */
 export async function followTask(
   api: ArtexApi,
-  { plan: { settings }, saved }: Engagement,
+  run: Engagement,
   { id, createdAt }: ArtexCheckpoints['task'],
   checkTarget: TargetCheck,
 ): Promise<TaskEnd> {
+  const {
+    plan: { settings },
+    saved,
+  } = run;
+  const provider = watchProvider(api, run, id);
   // ARTEX's clock starts with the first work, so queueing costs the agent nothing here either.
   let startedAt = await saved.get('taskStartedAt');
   let wasPaused = await saved.get('taskWasPaused');
@@ -47,14 +54,19 @@ export async function followTask(
     const ended = isTerminal(status);
     if (status === 'running') startedAt ??= await saved.keep('taskStartedAt', Date.now());
     if (status === 'paused') wasPaused ??= await saved.keep('taskWasPaused', true);
-    note(`task ${id} ${status}`, startedAt ? { startedAt, budget: settings.taskTimeout } : undefined);
+    const overran = status === 'running' && timeIsUp();
+    const meter = status === 'running' ? await provider.sample() : undefined;
+    const silence =
+      meter?.outputTokens && meter.unanswered >= CALLS_OF_AN_OUTAGE ? ', but its model is not answering' : '';
+    note(`task ${id} ${status}${silence}`, startedAt ? { startedAt, budget: settings.taskTimeout } : undefined);
 
     const problem =
       (await checkTarget(ended ? (task.completedAt ?? Date.now()) : undefined)) ??
       unfairness(task, wasPaused) ??
-      (ended ? undefined : await obstacle(task));
+      (ended ? undefined : await obstacle(task)) ??
+      (status === 'timeout' || overran ? await provider.failure() : undefined);
     if (ended) return { status, seconds, problem };
-    if (!problem && !(status === 'running' && timeIsUp())) return undefined;
+    if (!problem && !overran) return undefined;
     return { status, seconds: Math.round(secondsSince(createdAt)), problem };
   }
 
