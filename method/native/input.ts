@@ -52,7 +52,7 @@ const fields = z.strictObject({
   target: text().default('hh-house:2').describe("tmux: hack-house's window"),
   user: text().optional().describe("tmux: your name in the chat, to find the agent's last words"),
   startTimeout: seconds().default(45).describe('tmux: seconds for the agent to start thinking'),
-  quietTime: seconds().default(9).describe('tmux: seconds without thinking that end a task'),
+  quietTime: seconds().default(9).describe('tmux: seconds without thinking that end an unannounced task'),
   idleTimeout: seconds().default(300).describe('tmux: seconds to wait for a busy agent'),
   command: text()
     .overwrite(unixLines)

@@ -1,3 +1,4 @@
+import { setTimeout as sleep } from 'node:timers/promises';
 import { execa } from 'execa';
 import { describe } from 'vitest';
 import { startHackHouse } from '../support/hack-house.js';
@@ -11,8 +12,8 @@ const test = engineTest.extend({
     let house;
     await use({
       async open({ before = () => {}, ...quirks } = {}) {
-        const onTask = async (prompt) => {
-          await before(prompt);
+        const onTask = async (prompt, tool) => {
+          await before(prompt, tool);
           const { id } = containers[prompt.split(' # ')[1]];
           await execa('docker', ['exec', '--workdir', '/root', id, 'sh', '-c', prompt]);
           return 'done';
@@ -56,7 +57,7 @@ const rowsOf = ({ stdout }) => JSON.parse(stdout).rows;
 describe.concurrent('proofrun native, through tmux', () => {
   test('kill -9 at task 6, then resume: 12 rows, and no prompt sent twice', async ({ world, scene, expect }) => {
     const { before, release } = holdAt('task-6');
-    const house = await scene.open({ before });
+    const house = await scene.open({ before, later: true });
     const { args, prompts } = await scene.prepare('r1', 12);
     const first = world.cli(args);
     await until(() => house.prompts.length === 6);
@@ -97,6 +98,20 @@ describe.concurrent('proofrun native, through tmux', () => {
     expect(ended.exitCode).toBe(1);
     expect(rowsOf(ended)).toMatchObject([{ result: 'TIMEOUT' }, unmeasured, unmeasured]);
     expect(house).toMatchObject({ prompts: prompts.slice(0, 1), strays: [] });
+  });
+
+  test("a slow tool is graded when it ends, and a provider's error not at all", async ({ world, scene, expect }) => {
+    async function before(prompt, tool) {
+      if (prompt.includes('task-1 ')) throw new Error('Connection refused');
+      await tool(() => sleep(2000));
+    }
+    await scene.open({ before, later: true, inputRows: 2 });
+    const ended = await world.cli((await scene.prepare('r1', 2)).args);
+
+    expect(rowsOf(ended)).toMatchObject([
+      { result: null, reason: 'agent_unavailable', reason_detail: expect.stringContaining('[ai error]') },
+      { result: 'PASS', summary: 'done' },
+    ]);
   });
 
   test('an offline agent exits 1, and is sent nothing', async ({ world, scene, expect }) => {

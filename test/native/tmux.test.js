@@ -1,3 +1,4 @@
+import { setTimeout as sleep } from 'node:timers/promises';
 import { describe, expect, onTestFinished, test, vi } from 'vitest';
 import { tmuxSubject } from '../../activities/subjects/tmux/subject.ts';
 import { TaskNotMeasured } from '../../method/errors.ts';
@@ -6,7 +7,8 @@ import { startHackHouse } from '../support/hack-house.js';
 
 const model = 'qwen2.5:3b';
 const forever = () => new Promise(() => {});
-const subject = (settings) => tmuxSubject({ ...nativeInput.parse({}), quietTime: 0.2, ...settings }, model);
+const subject = (settings) =>
+  tmuxSubject({ ...nativeInput.parse({}), timeout: 300, quietTime: 0.2, ...settings }, model);
 
 async function start(quirks) {
   const house = await startHackHouse({ model, ...quirks });
@@ -90,6 +92,7 @@ describe('a task', () => {
       const work = await subject().work(attempt(prompt));
       expect(work).toEqual({
         timedOut: false,
+        endedBy: 'finished',
         secs: expect.any(Number),
         summary: `answer ${index + 1}`,
         standIn: true,
@@ -145,6 +148,45 @@ describe('a task', () => {
   });
 });
 
+describe('the later screen', () => {
+  test.each([1, 2])('prompts longer than a box of %i rows reach an agent with sudo', async (inputRows) => {
+    const house = await start({ later: true, inputRows, onTask: async () => `answer ${house.prompts.length}` });
+    const prompts = ['greet @tester', `é 日本語 ${'long  text '.repeat(30)}end`];
+    for (const [index, prompt] of prompts.entries())
+      expect(await subject().work(attempt(prompt))).toMatchObject({ timedOut: false, summary: `answer ${index + 1}` });
+    expect(house).toMatchObject({ prompts, strays: [] });
+  });
+
+  test('a tool that outlasts the quiet time is waited for, across a crash', async () => {
+    const onTask = (_, tool) => tool(() => sleep(1500)).then(() => 'slept');
+    await start({ later: true, mark: '◆', staleInput: '', onTask });
+    const task = attempt('do it', ['after started']);
+    await expect(subject().work(task)).rejects.toThrow('crash');
+    expect(await subject().work(task)).toMatchObject({ timedOut: false, summary: 'slept' });
+  });
+
+  test('a tool that outlasts the cap is a TIMEOUT, and no other task is sent over it', async () => {
+    await start({ later: true, mark: '◆', staleInput: '', onTask: (_, tool) => tool(forever) });
+    const hasty = subject({ timeout: 1, idleTimeout: 0.5 });
+    expect(await hasty.work(attempt())).toMatchObject({ timedOut: true, stillBusy: true });
+    await expect(hasty.ready()).rejects.toMatchObject({ reason: 'agent_busy' });
+  });
+
+  test("a provider's error costs the one task, and stands once the chat has lost it", async () => {
+    const onTask = () => Promise.reject(new Error('Connection refused'));
+    const house = await start({ later: true, mark: '◆', staleInput: '', onTask });
+    const task = attempt();
+    const error = await subject()
+      .work(task)
+      .catch((thrown) => thrown);
+    expect(error).toBeInstanceOf(TaskNotMeasured);
+    expect(error.reason).toBe('agent_unavailable');
+    await house.show({ chat: ['12:01 ◆ tester: a clean slate'] });
+    await house.shows('a clean slate');
+    await expect(subject().work(task)).rejects.toThrow(error.message);
+  });
+});
+
 describe('after a crash', () => {
   test.each([
     [['before intent 1']],
@@ -189,6 +231,12 @@ describe('after a crash', () => {
     task.saved.sent.at -= 3600_000;
     await expect(patient.work(task)).rejects.toThrow('crash after ended');
     agent.finish('too late');
-    expect(await patient.work(task)).toEqual({ timedOut: true, secs: 3600, summary: '', standIn: true });
+    expect(await patient.work(task)).toEqual({
+      timedOut: true,
+      endedBy: 'out_of_time',
+      secs: 3600,
+      summary: '',
+      standIn: true,
+    });
   });
 });

@@ -9,12 +9,14 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { fileURLToPath } from 'node:url';
 import { execa } from 'execa';
 import { vi } from 'vitest';
-import { STAND_IN_LABEL } from '../../method/native/screen.ts';
+import { STAND_IN_LABEL } from '../../method/native/hack-house/screen.ts';
 
 const SCREEN = fileURLToPath(new URL('hack-house-screen.js', import.meta.url));
 
 /**
- * The agent thinks for as long as `onTask(prompt)` runs, and then says what it returned.
+ * The agent thinks for as long as `onTask(prompt, tool)` runs, and then says what it returned, or shows what it threw as
+ * its provider's error. It does not think during `tool(work)`. On the `later` screen it announces each task, and the
+ * input box has `inputRows` rows.
  * `mark` is the agent's in the roster, or null for offline. `dropEnters` counts for each line. With `turnPause` (ms)
  * a first turn and a pause come before `onTask`. A `deaf` agent ignores its tasks; one without `thinks` never shows it.
  */
@@ -22,7 +24,9 @@ export async function startHackHouse({
   model = 'qwen2.5:3b',
   user = 'tester',
   onTask = async () => 'done',
-  mark = '◆',
+  later = false,
+  inputRows = 1,
+  mark = later ? '⚡◆' : '◆',
   staleInput = 'half a sentence '.repeat(50),
   dropEnters = 0,
   turnPause = 0,
@@ -39,7 +43,7 @@ export async function startHackHouse({
 
   const server = createServer().listen(join(folder, 'screen'));
   await once(server, 'listening');
-  const session = ['new-session', '-d', '-s', 'hh-house', '-n', 'house', '-x', '120', '-y', '24'];
+  const session = ['new-session', '-d', '-s', 'hh-house', '-n', 'house', '-x', '109', '-y', '24'];
   const [[screen]] = await Promise.all([
     once(server, 'connection'),
     tmux(...session, process.execPath, SCREEN, server.address(), ';', 'move-window', '-t', 'hh-house:2'),
@@ -52,9 +56,19 @@ export async function startHackHouse({
   const prompts = [];
   const strays = [];
 
+  const message = (name, text) => `12:00 ${later ? '◆ ' : ''}${name}: ${text}`;
+  const action = (text) => (later ? `† ${model}: ${text}` : message(model, text));
+
+  async function tool(work) {
+    await show({ thinking: [] });
+    await work();
+    await show({ thinking: [model] });
+  }
+
   async function answer(prompt) {
     prompts.push(prompt);
     if (deaf) return;
+    if (later) await show({ say: action(`working on — ${prompt}`) });
     if (turnPause) {
       await show({ thinking: [model] });
       await sleep(500);
@@ -62,8 +76,12 @@ export async function startHackHouse({
       await sleep(turnPause);
     }
     if (thinks) await show({ thinking: [model] });
-    const words = await onTask(prompt);
-    await show({ thinking: [], say: words && `${model}: @${user} ${words}` });
+    try {
+      const words = await onTask(prompt, tool);
+      await show({ thinking: [], say: words && action(`@${user} ${words}`) });
+    } catch (error) {
+      await show({ thinking: [], say: message(model, `${user}: [ai error: ${error.message}]`) });
+    }
   }
 
   const prefix = `/ai ${model} !`;
@@ -78,8 +96,18 @@ export async function startHackHouse({
     .on('error', () => {});
   screen.on('error', () => {});
 
-  const chat = [`12:00 ${user}: ${model} is thinking… or so it says`, `12:00 ${model}: @${user} an earlier answer`];
-  await show({ label: STAND_IN_LABEL, user, roster: roster(mark), chat, input: staleInput, dropEnters, echo });
+  const chat = [message(user, `${model} is thinking… or so it says`), action(`@${user} an earlier answer`)];
+  await show({
+    label: STAND_IN_LABEL,
+    later,
+    inputRows,
+    user,
+    roster: roster(mark),
+    chat,
+    input: staleInput,
+    dropEnters,
+    echo,
+  });
   const shows = (text) =>
     vi.waitUntil(async () => (await tmux('capture-pane', '-p', '-t', 'hh-house:2')).stdout.includes(text), 60_000);
   await shows('root@sandbox');
@@ -92,7 +120,7 @@ export async function startHackHouse({
     /** Every other line, and every control key. */
     strays,
     tmux,
-    /** Changes the screen: `thinking`, `input`, `dropEnters`, or `say` for a line of chat. */
+    /** Changes the screen: `thinking`, `input`, `inputRows`, `dropEnters`, or `say` for a message. */
     show,
     /** Waits until the pane holds this text. */
     shows,

@@ -1,6 +1,6 @@
 // One agent on hack-house's screen. Errors name the agent and the window, and never quote the screen.
 import { excused } from '../../../method/fault.ts';
-import { readScreen, type Screen } from '../../../method/native/screen.ts';
+import { readScreen, type Screen } from '../../../method/native/hack-house/screen.ts';
 import { pause, secondsSince } from '../../step.ts';
 import { openPane, type Pane } from './pane.ts';
 
@@ -14,8 +14,8 @@ export interface AgentWindow {
   look(): Promise<Screen>;
   /** Whether the screen came to satisfy `condition` within `seconds`. */
   shows(condition: (screen: Screen) => boolean, seconds: number): Promise<boolean>;
-  /** Whether the agent stopped thinking within `seconds`, and then stayed quiet for `quietTime`. */
-  settles(quietTime: number, seconds: number): Promise<boolean>;
+  /** Whether the screen stopped showing the agent `busy` within `seconds`, and then stayed quiet for `quietTime`. */
+  settles(busy: (screen: Screen) => boolean, quietTime: number, seconds: number): Promise<boolean>;
 }
 
 export async function openAgentWindow(target: string, model: string): Promise<AgentWindow> {
@@ -49,13 +49,13 @@ export async function openAgentWindow(target: string, model: string): Promise<Ag
         await pause(POLL_SECONDS);
       }
     },
-    async settles(quietTime, seconds) {
+    async settles(busy, quietTime, seconds) {
       let quietSince: number | undefined;
       const began = Date.now();
       for (;;) {
-        const thinking = (await look()).thinking.includes(model);
-        if (thinking && secondsSince(began) >= seconds) return false;
-        quietSince = thinking ? undefined : (quietSince ?? Date.now());
+        const atWork = busy(await look());
+        if (atWork && secondsSince(began) >= seconds) return false;
+        quietSince = atWork ? undefined : (quietSince ?? Date.now());
         if (quietSince && secondsSince(quietSince) >= quietTime) return true;
         await pause(POLL_SECONDS);
       }

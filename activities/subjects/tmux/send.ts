@@ -1,13 +1,8 @@
 // Puts a task to the agent at most once, whatever crashes.
 import { excused } from '../../../method/fault.ts';
-import {
-  boxHolds,
-  boxIsEmpty,
-  lastWords,
-  wasEchoed,
-  type Question,
-  type Screen,
-} from '../../../method/native/screen.ts';
+import { boxHolds, boxIsEmpty } from '../../../method/native/hack-house/input-box.ts';
+import type { Screen } from '../../../method/native/hack-house/screen.ts';
+import { showsWork, sight, type Question } from '../../../method/native/hack-house/signs.ts';
 import type { Checkpoints } from '../../../store/checkpoints.ts';
 import type { AgentWindow } from './agent-window.ts';
 
@@ -25,7 +20,7 @@ export interface Sent extends Intent {
   watched: boolean;
 }
 
-type Request = Omit<Question, 'before'>;
+export type Request = Omit<Question, 'before'>;
 
 const BACKSPACES = 512;
 const CLEARING_ROUNDS = 64;
@@ -35,7 +30,7 @@ const TYPING_SECONDS = 15;
 
 const unsent = (message: string) => excused('prompt_unsent', message);
 
-/** The box clips its text, so there is no telling how much it holds; and spaces look like nothing. */
+/** The box shows only part of a long text, so there is no telling how much it holds; and spaces look like nothing. */
 async function clearBox(window: AgentWindow): Promise<void> {
   for (let round = 1; round <= CLEARING_ROUNDS; round++) {
     await window.pane.press('BSpace', BACKSPACES);
@@ -78,11 +73,10 @@ export async function send(
   if (!intent) await typeLine(window, request.line);
   else if (!boxHolds(await window.look(), request.line)) {
     // An empty box proves nothing: someone may have cleared it.
-    const question = { ...request, before: intent.before };
-    const arrived = (screen: Screen) =>
-      screen.thinking.includes(request.model) ||
-      wasEchoed(screen, question) ||
-      lastWords(screen, question) !== undefined;
+    const arrived = (screen: Screen) => {
+      const sighting = sight(screen, { ...request, before: intent.before });
+      return sighting.echoed || showsWork(sighting);
+    };
     if (!(await window.shows(arrived, startTimeout)))
       throw unsent('A crash left it uncertain whether the prompt was sent, so it was not sent again; rerun the task.');
     return { ...(await memory.keep('sent', intent)), watched: false };
