@@ -57,7 +57,11 @@ function trialOffers(store: Store, sweep: Run<SweepPlan>) {
     if (regrade && !regrades) return { note: `${runId}: It has no fair try to grade, and a regrade starts no agent.` };
     // It was refused or terminated. One that the sweep has not settled goes on by itself.
     if (!claimed || !ending) {
-      const item = regrades ? itemOf(runId, GRADING) : await wholeTrial(key, runId);
+      const work = regrades ? 'grading' : ((await store.runs.find(runId))?.plan.retry?.work ?? 'agent');
+      const item =
+        work === 'agent'
+          ? await wholeTrial(key, runId)
+          : itemOf(runId, { work, agentSeconds: 0, asksJudge: sweep.plan.judges.length > 0 });
       return { item, after: ended ? runId : undefined };
     }
     const redo = await redoOf(store, { ...(await store.runs.get(runId)), ending });
