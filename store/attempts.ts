@@ -69,7 +69,7 @@ export function attempts(sql: Sql) {
       const [row] = await sql<[{ done: number; excluded: number; running: number; meanSeconds: number | null }]>`
         with tried as (
           select ended, ended and (retry is null or (retry <> 'asked' and number > ${retries})) as done,
-            ending ->> 'outcome' as outcome,
+            readable(ending) ->> 'outcome' as outcome,
             extract(epoch from finished_at - created_at) as seconds
           from attempts left join runs on runs.id = run_id where sweep_id = ${sweepId}
         )

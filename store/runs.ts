@@ -18,7 +18,7 @@ export type NewRun<Plan extends BasePlan> = Pick<Run<Plan>, 'id' | 'kind' | 'inp
 export function runs(sql: Sql) {
   const has = (checkpoint: string) =>
     sql`exists (select from checkpoints where run_id = runs.id and name = ${checkpoint})`;
-  const deploys = () => sql`kind = 'artex' and plan -> 'target' ->> 'kind' <> 'url'`;
+  const deploys = () => sql`kind = 'artex' and readable(plan) -> 'target' ->> 'kind' <> 'url'`;
   const onItsOwn = () => sql`not exists (select from attempts where run_id = runs.id)`;
 
   /** Every run is read through here, so that none lacks a setting which is newer than it is. */
@@ -96,18 +96,20 @@ export function runs(sql: Sql) {
     async targetsOn(host: string): Promise<number> {
       const [{ count }] = await sql<[{ count: number }]>`
         select count(*)::int from runs
-        where ending is null and plan ->> 'host' = ${host} and ${deploys()} and not ${has('targetRemoved')}`;
+        where ending is null and readable(plan) ->> 'host' = ${host} and ${deploys()} and not ${has('targetRemoved')}`;
       return count;
     },
 
     async hosts(): Promise<string[]> {
-      return (await sql<{ host: string }[]>`select distinct plan ->> 'host' as host from runs`).map((row) => row.host);
+      return (await sql<{ host: string }[]>`select distinct readable(plan) ->> 'host' as host from runs`).map(
+        (row) => row.host,
+      );
     },
 
     /** A schedule's last sweeps that ended and began before `time`, oldest first. */
     async ofSchedule(schedule: string, time: Date, limit: number): Promise<Run<SweepPlan>[]> {
       const rows = await where<SweepPlan>(sql`
-        kind = 'sweep' and plan ->> 'schedule' = ${schedule} and created_at < ${time} and ending is not null
+        kind = 'sweep' and readable(plan) ->> 'schedule' = ${schedule} and created_at < ${time} and ending is not null
         order by created_at desc limit ${limit}`);
       return rows.toReversed();
     },

@@ -6,7 +6,7 @@ export const DEFAULT_OUT_ROOT = 'benchmark-results';
 export const runId = () =>
   text()
     .max(LIMITS.runIdLength, `must be at most ${LIMITS.runIdLength} characters`)
-    .refine((id) => !/\p{Cc}/u.test(id), 'must not hold control characters');
+    .refine((id) => !/[\p{Cc}\p{Surrogate}]/u.test(id), 'must not hold control characters');
 
 /** Settings that every kind of run has. */
 export const commonFields = {

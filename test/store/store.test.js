@@ -1,4 +1,4 @@
-import { cpSync, mkdtempSync, readdirSync, rmSync, writeFileSync } from 'node:fs';
+import { cpSync, mkdtempSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { pathToFileURL } from 'node:url';
@@ -112,6 +112,53 @@ describe('the first write wins', () => {
     const { racer } = await store.checkpoints('r1').get('evidence');
     expect(await store.evidence.findings('r1')).toEqual(findingsOf(racer));
   });
+});
+
+describe.for([
+  ['NUL', 'a\0b'],
+  ['half a surrogate pair', 'a\ud83d b\ude00'],
+  ['the spelling of their escapes', '\\u0000 \\\0 \\ud800 😀'],
+])('text with %s', ([, text]) => {
+  const newRun = (id, kind, plan) => ({ id, kind, input: {}, plan: { label: text, ...plan } });
+
+  test('in a plan or an ending breaks no query', async () => {
+    const store = await open();
+    await store.runs.claim(newRun('r1', 'artex', { target: { kind: 'image' }, host: 'here' }));
+    await store.runs.claim(newRun('s', 'sweep', { schedule: 'nightly', host: 'here' }));
+    await store.attempts.add('s', { arm: 'a', case: 'c', replicate: 1 }, 1, 'r1', null);
+    await store.checkpoints('r1').keep('target', text);
+    expect([await store.runs.targetsOn('here'), await store.runs.hosts()]).toEqual([1, ['here']]);
+
+    for (const id of ['r1', 's']) await store.runs.finish(id, { outcome: 'not_measured', detail: text });
+    await store.attempts.end('s', 'r1', null);
+    expect(await store.runs.untidy([])).toMatchObject([{ plan: { label: text }, ending: { detail: text } }]);
+    expect(await store.runs.ofSchedule('nightly', new Date(Date.now() + 60_000), 5)).toHaveLength(1);
+    expect(await store.attempts.progress('s', 0)).toMatchObject({ done: 1, excluded: 1 });
+  });
+
+  test('in a name is found again, and comes back as it was', async () => {
+    const store = await open();
+    await store.runs.claim(newRun('s', 'sweep'));
+    const key = { arm: text, case: text, replicate: 1 };
+    await store.attempts.add('s', key, 1, 'r1', null);
+    await store.attempts.end('s', 'r1', null, text);
+    await store.triage.mark('s', text, { note: text });
+    await store.checkpoints('s', text).keep(text, text);
+    await store.logs.keep('s', text, Buffer.from('log'));
+
+    expect(await store.attempts.last('s', key)).toMatchObject({ ...key, refusal: text });
+    expect(await store.triage.of('s')).toEqual(new Map([[text, { note: text }]]));
+    expect(await store.checkpoints('s', text).all()).toEqual({ [text]: text });
+    expect(await store.logs.paths('s')).toEqual([text]);
+    expect(await store.locks.holding(text, NEVER, () => store.leases.take(text, 's'))).toEqual([]);
+    expect(await store.runs.find(text)).toBeUndefined();
+  });
+});
+
+test('every query looks inside JSON through readable()', () => {
+  const sources = readdirSync(packagePath('store')).filter((file) => file.endsWith('.ts'));
+  const direct = sources.flatMap((file) => readFileSync(packagePath('store', file), 'utf8').match(/\w+ *->.*/g) ?? []);
+  expect(direct).toEqual([]);
 });
 
 describe('a lock', () => {
