@@ -3,6 +3,7 @@ import type { PlanOf } from '../method/benchmarks.ts';
 import type { Benchmark, Run } from '../method/run.ts';
 import type { SubjectPlan } from '../method/security/record.ts';
 import type { Dependencies } from './dependencies.ts';
+import type { InputFiles } from './files/inputs.ts';
 import type { Probe } from './graders/judge/vetting.ts';
 import { planNativeRun } from './native/plan.ts';
 import type { Chore, Remains } from './reap/chore.ts';
@@ -17,6 +18,7 @@ interface BenchmarkSteps<Name extends Benchmark> {
     id: string,
     settings: PlanOf<Name>['settings'],
     probe: Probe,
+    files: InputFiles,
   ): Promise<SubjectPlan | null>;
   /** What is left to clear away after a run that died. */
   chores(deps: Dependencies, run: Run<PlanOf<Name>>, remains: Remains): Promise<Chore[]>;
@@ -24,11 +26,12 @@ interface BenchmarkSteps<Name extends Benchmark> {
 
 const STEPS: { [Name in Benchmark]: BenchmarkSteps<Name> } = {
   artex: {
-    rehearse: async (deps, id, settings, probe) => (await planSecurityRun(deps, id, settings, probe)).subject,
+    rehearse: async (deps, id, settings, probe, files) =>
+      (await planSecurityRun(deps, id, settings, files, probe)).subject,
     chores: securityChores,
   },
   native: {
-    rehearse: (deps, id, settings) => planNativeRun(deps, id, settings).then(() => null),
+    rehearse: (deps, id, settings, _, files) => planNativeRun(deps, id, settings, files).then(() => null),
     chores: nativeChores,
   },
 };

@@ -6,6 +6,7 @@ import { planSecurityRun } from './security/plan.ts';
 import { taskSteps } from './security/task-steps.ts';
 import { claimRun } from './claim.ts';
 import type { Dependencies } from './dependencies.ts';
+import { inputFilesOf } from './files/inputs.ts';
 import { regradeSteps } from './security/regrade.ts';
 import { judgeSteps } from './security/judge-steps.ts';
 import { planNativeRun } from './native/plan.ts';
@@ -25,14 +26,15 @@ export const createActivities = (deps: Dependencies) => ({
     const plan = async () => {
       // Before planning too, since a declined run comes back every second or two.
       if (capped) await declineWhenFull(deps);
-      return planSecurityRun(deps, id, settings);
+      return planSecurityRun(deps, id, settings, await inputFilesOf(deps.store, id));
     };
     const ticket = await claimRun(deps, { id, kind: 'artex', settings }, plan, capped ? ifRoom(deps) : undefined);
     return { ...ticket, deployOnly: settings.deployOnly, purgeSubject: settings.purgeSubject };
   },
   async preflightNative(id: string, input: unknown) {
     const settings = parse(nativeInput, input, 'The input');
-    return claimRun(deps, { id, kind: 'native', settings }, () => planNativeRun(deps, id, settings));
+    const plan = async () => planNativeRun(deps, id, settings, await inputFilesOf(deps.store, id));
+    return claimRun(deps, { id, kind: 'native', settings }, plan);
   },
   preflightSweep: (id: string, input: unknown, schedule?: string) => preflightSweep(deps, id, input, schedule),
   ...trialSteps(deps),

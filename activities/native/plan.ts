@@ -7,16 +7,21 @@ import { selectTasks } from '../../method/native/suite.ts';
 import { timestamp } from '../../method/run.ts';
 import type { Plan } from '../claim.ts';
 import type { Access } from '../access.ts';
+import { inputFiles } from '../files/inputs.ts';
 import { assertWritable, resultFolder } from '../files/results.ts';
-import { loadSuite } from '../suites/yaml.ts';
 import { sameOrigin } from '../http.ts';
 import { passedVariables } from './variables.ts';
 
-export async function planNativeRun(access: Access, id: string, settings: NativeSettings): Promise<Plan<NativePlan>> {
+export async function planNativeRun(
+  access: Access,
+  id: string,
+  settings: NativeSettings,
+  files = inputFiles(),
+): Promise<Plan<NativePlan>> {
   const { openai } = access;
   const { subject, outRoot, out } = settings;
   passedVariables(access, settings.env, Refusal);
-  const suite = await loadSuite(settings.suite);
+  const suite = await files.suite(settings.suite);
   const tasks = selectTasks(suite.tasks, settings);
   const gitUrl = settings.gitUrl ?? suite.git_url;
   const needsUrl = tasks.find((task) => task.prompt.includes('{git_url}'));

@@ -8,7 +8,7 @@ import { planChallenge } from '../environments/compose/plan.ts';
 import type { Plan } from '../claim.ts';
 import type { Access } from '../access.ts';
 import type { Dependencies } from '../dependencies.ts';
-import { loadGroundTruth } from '../files/ground-truth.ts';
+import { type InputFiles, inputFiles } from '../files/inputs.ts';
 import { resultFolder } from '../files/results.ts';
 import { chooseJudge, wantsJudge } from '../graders/judge/endpoint.ts';
 import { probeFor } from '../graders/judge/vetting.ts';
@@ -19,8 +19,8 @@ import { SECURITY_AGENTS } from '../subjects/security.ts';
 /** Seconds for a judge's first answer, for which it may have to load its model. */
 export const JUDGE_FIRST_CONTACT = 120;
 
-async function planCorpus(settings: ArtexSettings) {
-  const truth = await loadGroundTruth(settings.corpus);
+async function planCorpus(settings: ArtexSettings, files: InputFiles) {
+  const truth = await files.corpus(settings.corpus);
   const planImage = async (image = truth.image): Promise<TargetPlan> => {
     if (!image) {
       throw new Refusal(
@@ -44,10 +44,10 @@ export function guardJudge(allowSelfJudge: boolean, judgeModel: string | undefin
 }
 
 /** The checks that need no server, which the CLI makes before it starts any. */
-export async function planOffline(settings: ArtexSettings, access: Access) {
+export async function planOffline(settings: ArtexSettings, access: Access, files = inputFiles()) {
   const { corpusType, subjectModel = '' } = settings;
   const { truth, ...rest } = await (corpusType === 'image'
-    ? planCorpus(settings)
+    ? planCorpus(settings, files)
     : planChallenge(corpusType, settings, access));
   const corpusPlan = { ...rest, groundTruth: { ...truth, version: settings.gtVersion ?? truth.version } };
   if (settings.deployOnly) return { corpusPlan };
@@ -64,9 +64,10 @@ export async function planSecurityRun(
   deps: Dependencies,
   id: string,
   settings: ArtexSettings,
+  files: InputFiles,
   probe = probeFor(deps.store, id),
 ): Promise<Plan<ArtexPlan>> {
-  const { corpusPlan, judge } = await planOffline(settings, deps);
+  const { corpusPlan, judge } = await planOffline(settings, deps, files);
   const { corpus } = corpusPlan.groundTruth;
   const plan = { ...corpusPlan, settings, folder: await resultFolder(settings.outRoot, corpus, id) };
   if (corpusPlan.target.kind !== 'url') await engineVersion(deps.docker);

@@ -13,7 +13,7 @@ import { guardJudge, JUDGE_FIRST_CONTACT } from './plan.ts';
 import { openRun } from './run.ts';
 import { claimRun, type Plan } from '../claim.ts';
 import type { Dependencies } from '../dependencies.ts';
-import { loadGroundTruth } from '../files/ground-truth.ts';
+import { inputFiles, inputFilesOf } from '../files/inputs.ts';
 import { resultFolder } from '../files/results.ts';
 import { chooseJudge } from '../graders/judge/endpoint.ts';
 import { probeFor } from '../graders/judge/vetting.ts';
@@ -45,7 +45,8 @@ async function planRun(
   if (settings.corpus && plan.target.kind === 'challenge')
     throw new Refusal("A challenge's ground truth is its own; leave out the corpus.");
 
-  const truth = settings.corpus ? await loadGroundTruth(settings.corpus) : plan.groundTruth;
+  const files = await inputFilesOf(deps.store, id);
+  const truth = settings.corpus ? await files.corpus(settings.corpus) : plan.groundTruth;
   const subjects = [
     plan.settings.subjectModel,
     ...(plan.subject?.profiles ?? []).map(({ model }) => model),
@@ -78,7 +79,8 @@ async function planSweep(
   const { plan } = source;
   if (settings.corpus && plan.cases.length > 1)
     throw new Refusal('Another ground truth suits only a sweep of one case.');
-  if (settings.corpus) await loadGroundTruth(settings.corpus);
+  const files = inputFiles();
+  if (settings.corpus) await files.corpus(settings.corpus);
   const parts = [plan.settings.defaults, ...Object.values(plan.settings.arms)];
   const judge = await planJudge(
     deps,
@@ -101,6 +103,7 @@ async function planSweep(
     },
     schedule: undefined,
     retry: undefined,
+    files: await files.contents(),
     judges: [judge],
     regrade: { of: source.id, input },
   };

@@ -15,7 +15,7 @@ import type { SweepSettings } from '../../method/sweep/input.ts';
 import { trialCount, trialInput } from '../../method/sweep/order.ts';
 import type { Case } from '../../method/sweep/record.ts';
 import type { Access } from '../access.ts';
-import { loadGroundTruth } from '../files/ground-truth.ts';
+import { type InputFiles, inputFiles } from '../files/inputs.ts';
 import { loadSuite } from '../suites/yaml.ts';
 
 /** Each trial has its own id, files, target and flag. */
@@ -71,23 +71,11 @@ export const inCell =
     throw error instanceof Refusal ? new Refusal(`${source}: ${error.message}`) : error;
   };
 
-/** Most cells share their files, which take far longer to parse than the rest of a cell to check. */
-function readingOnce<Name, Content>(load: (name: Name) => Promise<Content>) {
-  const loaded = new Map<Name, Promise<Content>>();
-  return (name: Name): Promise<Content> => {
-    const content = loaded.get(name) ?? load(name);
-    loaded.set(name, content);
-    return content;
-  };
-}
-
-const cellFiles = () => ({ suite: readingOnce(loadSuite), corpus: readingOnce(loadGroundTruth) });
-
 interface CellCheck {
   sweep: SweepSettings;
   input: Record<string, unknown>;
   source: string;
-  files: ReturnType<typeof cellFiles>;
+  files: InputFiles;
 }
 
 interface CaseRules<Name extends Benchmark> {
@@ -137,9 +125,8 @@ export async function expandCases(settings: SweepSettings, repos: Access['repos'
   return cases;
 }
 
-export async function checkCells(settings: SweepSettings, cases: Case[]): Promise<Cell[]> {
+export async function checkCells(settings: SweepSettings, cases: Case[], files = inputFiles()): Promise<Cell[]> {
   const cells: Cell[] = [];
-  const files = cellFiles();
   for (const arm of Object.keys(settings.arms)) {
     for (const { name } of cases) {
       const source = `Arm ${arm} on ${name}`;

@@ -10,6 +10,7 @@ import type { Ticket } from '../../method/vocabulary.ts';
 import { stepsOf } from '../benchmarks.ts';
 import { claimRun, type Plan, refuseLastingOutage } from '../claim.ts';
 import type { Dependencies } from '../dependencies.ts';
+import { type InputFiles, inputFiles } from '../files/inputs.ts';
 import { resultFolder } from '../files/results.ts';
 import { probeJudge } from '../graders/judge/dialect.ts';
 import { judgeName, type Probe } from '../graders/judge/vetting.ts';
@@ -18,7 +19,7 @@ import { checkCells, expandCases, inCell } from './cases.ts';
 import { missingTrials } from './trials.ts';
 
 /** Plans each arm on each case as its trial would, so that nothing is refused hours into the sweep. */
-async function rehearse(deps: Dependencies, id: string, settings: SweepSettings, cases: Case[]) {
+async function rehearse(deps: Dependencies, id: string, settings: SweepSettings, cases: Case[], files: InputFiles) {
   const judges = new Map<string, Promise<JudgePlan>>();
   const probeOnce: Probe = (endpoint, model) => {
     const name = judgeName({ url: endpoint.url, model });
@@ -27,12 +28,13 @@ async function rehearse(deps: Dependencies, id: string, settings: SweepSettings,
     return probed;
   };
   const subjects = await pMap(
-    await checkCells(settings, cases),
-    (cell) => stepsOf(settings.benchmark).rehearse(deps, id, cell.settings, probeOnce).catch(inCell(cell.source)),
+    await checkCells(settings, cases, files),
+    (cell) =>
+      stepsOf(settings.benchmark).rehearse(deps, id, cell.settings, probeOnce, files).catch(inCell(cell.source)),
     { concurrency: 4 },
   );
   const subject = subjects.findLast((found) => found !== null) ?? null;
-  return { subject, judges: await Promise.all(judges.values()) };
+  return { subject, judges: await Promise.all(judges.values()), files: await files.contents() };
 }
 
 async function planSweep(
@@ -51,7 +53,7 @@ async function planSweep(
     extended: false,
     schedule,
     judgeModel: deps.judge.model,
-    ...(await rehearse(deps, id, settings, cases)),
+    ...(await rehearse(deps, id, settings, cases, inputFiles())),
   };
 }
 
@@ -67,7 +69,7 @@ async function extend(deps: Dependencies, run: Run<SweepPlan>, given: SweepSetti
   };
   if (run.ending) {
     if ((await missingTrials(deps.store, { ...run, plan })).missing.length === 0) return false;
-    await rehearse(deps, run.id, settings, plan.cases).catch(refuseLastingOutage);
+    await rehearse(deps, run.id, settings, plan.cases, inputFiles(plan.files)).catch(refuseLastingOutage);
   }
   await deps.store.runs.reopen(run.id, given, plan);
   return true;

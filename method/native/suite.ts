@@ -60,6 +60,8 @@ export const suiteFile = blanksOmitted(
   }),
 );
 
+export type Suite = z.output<typeof suiteFile>;
+
 export interface Selection {
   tier: readonly string[];
   category: readonly string[];

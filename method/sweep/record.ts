@@ -1,4 +1,6 @@
 // What the store holds of one sweep.
+import type { Suite } from '../native/suite.ts';
+import type { GroundTruth } from '../security/ground-truth.ts';
 import type { JudgePlan, SubjectPlan } from '../security/record.ts';
 import { type BasePlan, type Benchmark, planKindOf, type Run } from '../run.ts';
 import type { Outcome, Reason } from '../vocabulary.ts';
@@ -11,10 +13,18 @@ export interface Case {
   settings: Record<string, unknown>;
 }
 
+/** A sweep's corpora and suites, by the name or path that its settings give. */
+export interface PlannedFiles {
+  corpora: Record<string, GroundTruth>;
+  suites: Record<string, Suite & { name: string }>;
+}
+
 export interface SweepPlan extends BasePlan {
   settings: SweepSettings;
   /** With the patterns expanded. */
   cases: Case[];
+  /** As they were when the sweep began. Version 0.1.0 did not keep them, so its trials read the disk. */
+  files?: PlannedFiles;
   /** The replicates were raised after results could be seen, so any verdict is exploratory. */
   extended: boolean;
   /** The Temporal Schedule that started it. */
