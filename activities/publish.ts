@@ -1,12 +1,35 @@
 import { headlineOf } from '../report/formats.ts';
 import { observe } from '../method/benchmarks.ts';
+import { causeOf, Refusal } from '../method/errors.ts';
+import type { Result } from '../method/result.ts';
+import type { Run } from '../method/run.ts';
 import type { Ending, Summary } from '../method/vocabulary.ts';
+import { shellWord } from '../method/wording.ts';
 import { resultOf } from '../store/results.ts';
+import type { Store } from '../store/store.ts';
 import type { Dependencies } from './dependencies.ts';
 import { writeLogs } from './files/logs.ts';
 import { writeRecord, writeResultFiles } from './files/results.ts';
 import { writeEarlierAttempt } from './retry/files.ts';
 import { count } from './step.ts';
+
+/** The folder and the record may be on different disks, so each is tried whatever becomes of the other. */
+async function writeFiles(store: Store, run: Run, result: Result): Promise<void> {
+  const { id, plan } = run;
+  const writeFolder = async () => {
+    await writeEarlierAttempt(store, run);
+    await writeLogs(store, id, plan.folder);
+    await writeResultFiles(plan.folder, result);
+  };
+  const writes = await Promise.allSettled([writeFolder(), plan.recordFile && writeRecord(plan.recordFile, result)]);
+  const errors = writes.filter((write) => write.status === 'rejected').map(({ reason }): unknown => reason);
+  if (errors.length === 0) return;
+  for (const error of errors) if (!(error instanceof Refusal)) throw error;
+  throw new Refusal(
+    `${errors.map(causeOf).join(' ')} The run has ended, and its result is stored: ` +
+      `\`proofrun report ${shellWord(id)}\` prints it and writes its folder again, elsewhere with --out-root.`,
+  );
+}
 
 export const publishSteps = ({ store }: Dependencies) => ({
   /** Closes the run's record and writes its files. Null if the run was cancelled before it claimed its id. */
@@ -15,11 +38,8 @@ export const publishSteps = ({ store }: Dependencies) => ({
     if (!run?.ending) return null;
     const result = await resultOf(store, run);
     if (result.kind !== 'sweep') await store.runs.keepObservation(id, observe(result));
-    if (run.plan.recordFile) await writeRecord(run.plan.recordFile, result);
-    await writeEarlierAttempt(store, run);
-    await writeLogs(store, id, run.plan.folder);
-    await writeResultFiles(run.plan.folder, result);
     count('runs_ended', { kind: run.kind, outcome: run.ending.outcome, reason: result.reason ?? 'none' });
+    await writeFiles(store, run, result);
     return { runId: id, ending: run.ending, headline: headlineOf(result), folder: run.plan.folder };
   },
 });

@@ -27,16 +27,24 @@ export async function assertWritable(file: string): Promise<void> {
   await makeWritable(path.dirname(file), '--out');
 }
 
+/** A full disk, or a file in a folder's place, is for the user to mend. */
+export async function writeOutput(file: string, content: string | Buffer): Promise<void> {
+  try {
+    await mkdir(path.dirname(file), { recursive: true });
+    await writeFileAtomic(file, content);
+  } catch (error) {
+    throw new Refusal(`${file} cannot be written (${causeOf(error)}).`);
+  }
+}
+
 export async function writeResultFiles(folder: string, result: Result): Promise<void> {
-  await mkdir(folder, { recursive: true });
   // results.json comes last, so that whoever waits for it finds the rest.
   for (const { file, render } of [FORMATS.md, FORMATS.html, FORMATS.json]) {
-    await writeFileAtomic(path.join(folder, file), await render(result));
+    await writeOutput(path.join(folder, file), await render(result));
   }
 }
 
 /** A native run's second copy of its record. */
 export async function writeRecord(file: string, result: Result): Promise<void> {
-  await mkdir(path.dirname(file), { recursive: true });
-  await writeFileAtomic(file, FORMATS.json.render(result));
+  await writeOutput(file, FORMATS.json.render(result));
 }
