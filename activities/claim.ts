@@ -1,4 +1,4 @@
-import { causeOf, HostFull, Outage, Refusal } from '../method/errors.ts';
+import { causeOf, HostFull, isBug, Outage, Refusal } from '../method/errors.ts';
 import { runId } from '../method/input/common.ts';
 import { parse } from '../method/input/parse.ts';
 import { idIn } from '../method/inputs.ts';
@@ -8,6 +8,7 @@ import { attemptsWithin, METHOD_VERSION, type Ticket } from '../method/vocabular
 import { VERSION } from '../store/package.ts';
 import type { Dependencies } from './dependencies.ts';
 import { finalIfWaitExceeds } from './patience.ts';
+import { apartFromReaping } from './reap/lock.ts';
 import { attemptNumber } from './step.ts';
 
 export type Plan<Whole extends BasePlan> = Omit<Whole, 'host' | 'namespace' | 'methodVersion' | 'proofrunVersion'>;
@@ -37,7 +38,7 @@ export function refuseLastingOutage(error: unknown, tries = 2): never {
 
 /** Preflight is tried without limit, so an error that nothing foresaw must not pass for one that will go away. */
 const classified = (error: unknown) =>
-  error instanceof Refusal || error instanceof Outage ? error : new Outage(causeOf(error));
+  error instanceof Refusal || error instanceof Outage || isBug(error) ? error : new Outage(causeOf(error));
 
 /**
  * Claims the id in Postgres, because Temporal forgets ids and its own CLI bypasses ours. The plan is made first, so
@@ -68,7 +69,7 @@ export async function claimRun(
     };
     return admit(() => store.runs.claim({ id, kind, input: settings, plan }));
   };
-  const run = (await store.runs.find(id)) ?? (await claim());
+  const run = (await apartFromReaping(store, id, () => store.runs.find(id))) ?? (await claim());
   assertSameRun(run, kind, settings);
 
   return {

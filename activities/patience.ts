@@ -1,21 +1,8 @@
 // Weighs the wait that an outside system asks for against what is left of the step's `outageTimeout`.
-import { asyncLocalStorage } from '@temporalio/activity';
-import { Outage, Refusal } from '../method/errors.ts';
-import { LONGEST_BACKOFF } from '../method/vocabulary.ts';
-import { attemptNumber } from './step.ts';
+import { HostFull, Outage, Refusal } from '../method/errors.ts';
+import { attemptNumber, backoffMs, patienceLeftMs, setbacksSoFar } from './step.ts';
 
 export const TOO_LONG_A_WAIT = 'That wait is longer than what is left of --outage-timeout.';
-
-const backoffMs = (attempt: number) => Math.min(2 ** (attempt - 1), LONGEST_BACKOFF) * 1000;
-
-/** A step's patience is a number of attempts, so what is left of it is the sum of the waits between them. */
-function patienceLeftMs(): number {
-  const attempts = asyncLocalStorage.getStore()?.info.retryPolicy?.maximumAttempts;
-  if (!attempts || attempts === Infinity) return Infinity;
-  let left = 0;
-  for (let attempt = attemptNumber(); attempt < attempts; attempt++) left += backoffMs(attempt);
-  return left;
-}
 
 export const asksTooLongAWait = ({ retryAfterMs }: Outage): boolean =>
   retryAfterMs !== undefined && retryAfterMs > patienceLeftMs();
@@ -24,8 +11,10 @@ export const asksTooLongAWait = ({ retryAfterMs }: Outage): boolean =>
 export const nextRetryDelayMs = ({ retryAfterMs = 0 }: Outage): number | undefined =>
   retryAfterMs > backoffMs(attemptNumber()) ? retryAfterMs : undefined;
 
-/** Preflight has no limit on its attempts, so there the wait is weighed against the setting itself. */
-export function finalIfWaitExceeds(outageTimeout: number, error: Error): Error {
-  const tooLong = error instanceof Outage && (error.retryAfterMs ?? 0) > outageTimeout * 1000;
-  return tooLong ? new Refusal(`${error.message} ${TOO_LONG_A_WAIT}`) : error;
+/** Preflight has no limit on its attempts, so there the outage is weighed against the setting itself. */
+export function finalIfWaitExceeds(outageTimeout: number, error: unknown): unknown {
+  if (!(error instanceof Outage) || error instanceof HostFull) return error;
+  const leftMs = outageTimeout * 1000 - setbacksSoFar().outageMs;
+  if (leftMs <= 0) return new Refusal(error.message);
+  return (error.retryAfterMs ?? 0) > leftMs ? new Refusal(`${error.message} ${TOO_LONG_A_WAIT}`) : error;
 }

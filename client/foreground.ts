@@ -38,11 +38,11 @@ export class Foreground {
       passEnv: this.passEnv.get(id),
     });
     // Temporal's worker takes a while to load, and most commands never need it.
-    const [{ host }, { silentLogger }] = await Promise.all([
+    const [{ host }, { foregroundLogger }] = await Promise.all([
       import('../worker/host.ts'),
       import('../worker/logger.ts'),
     ]);
-    const started = await host({ ...this.services, access, queue, logger: silentLogger() });
+    const started = await host({ ...this.services, access, queue, logger: foregroundLogger() });
     started.running.catch((error: unknown) => (this.breakdown = error));
     return started;
   }

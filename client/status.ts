@@ -4,7 +4,7 @@ import { duration } from '../method/wording.ts';
 import type { Run } from '../method/run.ts';
 import { trialCount } from '../method/sweep/order.ts';
 import { isSweep, type SweepPlan } from '../method/sweep/record.ts';
-import { isForeground, type Note, type Outcome, type Reason } from '../method/vocabulary.ts';
+import { type Heartbeat, isForeground, type Note, type Outcome, type Reason } from '../method/vocabulary.ts';
 import { noSuchRun } from '../store/runs.ts';
 import type { Store } from '../store/store.ts';
 
@@ -55,7 +55,8 @@ export async function statusOf(client: Client, store: Store, id: string): Promis
   const heartbeat = pending?.heartbeatDetails?.payloads?.[0];
   const failure = pending?.lastFailure;
   const served = await store.locks.isServed(run && !isSweep(run) && !isForeground(queue) ? run.plan.host : queue);
-  const ownNote = (heartbeat && defaultPayloadConverter.fromPayload<Note | undefined>(heartbeat)) ?? null;
+  const { text, clock } = (heartbeat && defaultPayloadConverter.fromPayload<Heartbeat | undefined>(heartbeat)) ?? {};
+  const ownNote = text === undefined ? null : { text, clock };
   const inTrials = run && isSweep(run) && !/^(preflight|falsify|publish)/.test(pending?.activityType?.name ?? '');
   return {
     id,

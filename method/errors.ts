@@ -35,6 +35,32 @@ export class Outage extends Error {
 /** This host has no place for another target. Waiting for one has no limit. */
 export class HostFull extends Outage {}
 
+/** Something that our own code takes for granted is not so. */
+export class Bug extends Error {
+  override name = 'Bug';
+}
+
+const MISTAKES = ['Bug', 'TypeError', 'RangeError', 'ReferenceError', 'SyntaxError', 'URIError', 'ZodError'];
+
+/** Postgres's classes for bad data, a broken constraint, a bad query and an exceeded limit. */
+const BAD_STATEMENT = /^(22|23|42|54)/;
+/** A missing table or right means that the database was replaced or changed under us, which can be put right. */
+const BAD_DATABASE = ['42P01', '42501'];
+
+/**
+ * Whether an error is of our own making, so that waiting will not help. One that we do not know counts as an outage:
+ * giving up too late costs time, and giving up too soon costs a run that was paid for.
+ */
+export function isBug(error: unknown): boolean {
+  if (!(error instanceof Error)) return true;
+  const { name, code = '' } = error as NodeJS.ErrnoException;
+  if (name === 'PostgresError') return BAD_STATEMENT.test(code) && !BAD_DATABASE.includes(code);
+  // The Postgres driver's word for a parameter that we left undefined.
+  if (code === 'UNDEFINED_VALUE') return true;
+  // `fetch` reports a lost connection as a TypeError, with the real error as its cause.
+  return MISTAKES.includes(name) && (error.cause === undefined || isBug(error.cause));
+}
+
 /** The innermost cause in a few words: `fetch failed` says less than the `ECONNREFUSED` inside it. */
 export function causeOf(error: unknown): string {
   if (error instanceof AggregateError) return causeOf(error.errors[0]);

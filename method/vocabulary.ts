@@ -33,6 +33,7 @@ export const REASONS = [
   'agent_busy',
   'prompt_unsent',
   'host_away',
+  'internal_error',
   'abandoned',
   'stopped',
   'no_trial_measured',
@@ -91,10 +92,25 @@ export interface Note {
   clock?: { startedAt: number; budget: number };
 }
 
+/** What a step's failed attempts hand on to the next one. */
+export interface Setbacks {
+  /** Spent in calls that failed, and in the waits between attempts. */
+  outageMs: number;
+  bugsInARow: number;
+}
+
+export type Heartbeat = Partial<Note> & { setbacks?: Setbacks };
+
+/** Replaces NUL and halves of surrogate pairs, which Temporal's messages and indexes cannot hold. */
+export const printable = (text: string): string => text.replace(/[\0\p{Surrogate}]/gu, '\ufffd');
+
 /** Seconds between a step's attempts, at most. */
 export const LONGEST_BACKOFF = 10;
 
-/** Patience is counted in attempts, since a deadline would also run down while no worker is there. */
+/**
+ * The attempts whose waits add up to `seconds`. This is how a step is given its patience, since a deadline would also
+ * run down while no worker is there. The step itself gives up sooner if its calls hang.
+ */
 export function attemptsWithin(seconds: number): number {
   let attempts = 1;
   for (let waited = 0; waited < seconds; attempts++) waited += Math.min(2 ** (attempts - 1), LONGEST_BACKOFF);

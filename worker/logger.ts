@@ -11,5 +11,10 @@ export const jsonLogger = (level: LogLevel): Logger =>
     process.stderr.write(`${stringify.configure({ deterministic: false })(line, plain) ?? ''}\n`);
   });
 
-/** A foreground command tells of trouble in its progress lines. */
-export const silentLogger = (): Logger => new DefaultLogger('ERROR', () => undefined);
+export const BUG_MESSAGE = 'A step hit a bug';
+
+/** A foreground command tells of trouble in its progress lines, so it logs only the stack of a bug that ends a step. */
+export const foregroundLogger = (): Logger =>
+  new DefaultLogger('ERROR', ({ message, meta }) => {
+    if (message === BUG_MESSAGE) process.stderr.write(`${String(meta?.stack)}\n`);
+  });

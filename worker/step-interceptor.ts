@@ -1,24 +1,29 @@
 import { ApplicationFailure, CancelledFailure, type Context } from '@temporalio/activity';
 import type { ActivityInterceptorsFactory } from '@temporalio/worker';
-import { asksTooLongAWait, nextRetryDelayMs, TOO_LONG_A_WAIT } from '../activities/patience.ts';
 import { beat, endWaitsOn } from '../activities/step.ts';
-import { causeOf, NotMeasured, Outage, redact, Refusal } from '../method/errors.ts';
+import { isBug, NotMeasured, redact, Refusal } from '../method/errors.ts';
+import { printable } from '../method/vocabulary.ts';
+import { BUG_MESSAGE } from './logger.ts';
+import { ruleOn } from './retry-rules.ts';
 
 /** A cancellation reaches a step only in the answer to a heartbeat. */
 const HEARTBEAT_MS = 1000;
 
-/** The one place where an error becomes a Temporal failure: a sentence, and whether to try again. */
-function failureOf(error: unknown, secrets: readonly string[]): ApplicationFailure {
-  const message = redact(causeOf(error), secrets);
-  if (error instanceof NotMeasured) return ApplicationFailure.nonRetryable(message, error.reason);
-  if (error instanceof Refusal) return ApplicationFailure.nonRetryable(message, 'Refusal');
-  if (!(error instanceof Outage)) return ApplicationFailure.create({ message, type: 'Outage' });
-  if (asksTooLongAWait(error)) return ApplicationFailure.nonRetryable(`${message} ${TOO_LONG_A_WAIT}`, 'Outage');
-  return ApplicationFailure.create({ message, type: 'Outage', nextRetryDelay: nextRetryDelayMs(error) });
+function failureOf(context: Context, error: unknown, secrets: readonly string[]): ApplicationFailure {
+  const { setbacks, message, ...options } = ruleOn(error, context.info.activityType);
+  const safe = (text: string) => printable(redact(text, secrets));
+  // Any other stack would only show this file.
+  const stack = isBug(error) && error instanceof Error ? safe(error.stack ?? '') : '';
+  if (stack) context.log[options.nonRetryable ? 'error' : 'warn'](BUG_MESSAGE, { stack });
+  if (setbacks) beat(context, setbacks);
+  return Object.assign(ApplicationFailure.create({ ...options, message: safe(message) }), { stack });
 }
 
 const handover = () =>
-  ApplicationFailure.create({ message: 'The worker was stopped.', type: 'Handover', nextRetryDelay: 100 });
+  Object.assign(
+    ApplicationFailure.create({ message: 'The worker was stopped.', type: 'Handover', nextRetryDelay: 100 }),
+    { stack: '' },
+  );
 
 /** Makes every step heartbeat, log and yield to a drain, and keeps secrets out of its failures. */
 export const stepInterceptor =
@@ -37,8 +42,7 @@ export const stepInterceptor =
           if (context.cancellationDetails?.cancelRequested) throw new CancelledFailure('The step was cancelled.');
           const decided = error instanceof NotMeasured || error instanceof Refusal;
           const interrupted = context.cancellationSignal.aborted || (draining.aborted && !decided);
-          // The stack would only show this file.
-          throw Object.assign(interrupted ? handover() : failureOf(error, secrets), { stack: '' });
+          throw interrupted ? handover() : failureOf(context, error, secrets);
         } finally {
           clearInterval(heart);
           release();

@@ -1,6 +1,6 @@
 // What the Temporal UI shows of a run: search attributes, details and the `progress` query.
 import { defineQuery, setCurrentDetails, setHandler, upsertSearchAttributes } from '@temporalio/workflow';
-import { type Attribute, SEARCH_ATTRIBUTES, type Ticket } from '../method/vocabulary.ts';
+import { type Attribute, printable, SEARCH_ATTRIBUTES, type Ticket } from '../method/vocabulary.ts';
 
 export interface Progress {
   label?: string;
@@ -18,12 +18,15 @@ function search(values: Partial<Record<Attribute, string>>): void {
   if (!searchable) return;
   const known = Object.entries(values) as [Attribute, string][];
   upsertSearchAttributes(
-    known.map(([name, value]) => ({ key: { name: SEARCH_ATTRIBUTES[name], type: 'KEYWORD' as const }, value })),
+    known.map(([name, value]) => ({
+      key: { name: SEARCH_ATTRIBUTES[name], type: 'KEYWORD' as const },
+      value: printable(value),
+    })),
   );
 }
 
 /** The UI renders Markdown, and this is the user's text. */
-export const literal = (text: string) => `\`${text.replace(/[`\n]/g, ' ')}\``;
+export const literal = (text: string) => `\`${printable(text).replace(/[`\n]/g, ' ')}\``;
 
 export function show(change: Progress): void {
   if (change.step && change.step !== progress.step) search({ step: change.step });

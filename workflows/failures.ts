@@ -2,10 +2,12 @@ import {
   ActivityFailure,
   ApplicationFailure,
   CancellationScope,
+  CancelledFailure,
   isCancellation,
+  patched,
   TimeoutFailure,
 } from '@temporalio/workflow';
-import { type Ending, REASONS } from '../method/vocabulary.ts';
+import { type Ending, printable, REASONS } from '../method/vocabulary.ts';
 import { STEPS, type StepName } from './steps.ts';
 
 export const isHostAway = (error: unknown): boolean =>
@@ -23,6 +25,16 @@ export function messageOf(error: unknown): string {
 export const wasCancelled = (error: unknown): boolean =>
   isCancellation(error) || (error instanceof ActivityFailure && CancellationScope.current().consideredCancelled);
 
+/**
+ * A step may finish although it was cancelled, and then only the start of the next one throws. Call this wherever no
+ * step follows: a workflow that ends or continues as new forgets the request.
+ */
+export function throwIfCancelled(): void {
+  if (CancellationScope.current().consideredCancelled && patched('cancel-sticks')) {
+    throw new CancelledFailure('The workflow was cancelled.');
+  }
+}
+
 /** What a failed step means for its run. A bug in workflow code is thrown on, so that the run waits for a fix. */
 export function endingOf(error: unknown): Ending {
   if (wasCancelled(error)) return { outcome: 'cancelled' };
@@ -37,4 +49,4 @@ export function endingOf(error: unknown): Ending {
 
 /** Ends the workflow. Without a stack, the cause is all that the Temporal UI shows. */
 export const failure = (message: string, type: string, ...details: unknown[]): ApplicationFailure =>
-  Object.assign(ApplicationFailure.nonRetryable(message, type, ...details), { stack: '' });
+  Object.assign(ApplicationFailure.nonRetryable(printable(message), type, ...details), { stack: '' });

@@ -2,7 +2,7 @@ import { CancellationScope, CancelledFailure, workflowInfo } from '@temporalio/w
 import type { Activities } from '../activities/index.ts';
 import type { Ending, Summary, Ticket } from '../method/vocabulary.ts';
 import { answerQueries, introduce, show } from './display.ts';
-import { endingOf, failure, isHostAway, messageOf, wasCancelled } from './failures.ts';
+import { endingOf, failure, isHostAway, messageOf, throwIfCancelled, wasCancelled } from './failures.ts';
 import { stepsFor } from './steps.ts';
 
 const SCHEDULED_BY = { name: 'TemporalScheduledById', type: 'KEYWORD' } as const;
@@ -34,6 +34,7 @@ export async function lifecycle(
     ticket = await stepsFor()[preflight](id, input, workflowInfo().typedSearchAttributes.get(SCHEDULED_BY));
     introduce(ticket);
     if (!ticket.finished) ending = (await measure(id, stepsFor(ticket), ticket)) ?? ending;
+    throwIfCancelled();
   } catch (error) {
     if (!ticket && !wasCancelled(error)) throw failure(messageOf(error), 'refused');
     ending = endingOf(error);

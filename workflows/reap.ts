@@ -1,5 +1,5 @@
 import type { Reaping } from '../activities/reap/chore.ts';
-import { failure, messageOf } from './failures.ts';
+import { failure, messageOf, throwIfCancelled } from './failures.ts';
 import { stepsFor } from './steps.ts';
 
 /** Seconds. The next firing tries again, so a host that has just gone is not waited for. */
@@ -10,6 +10,7 @@ export async function reap(input?: unknown): Promise<Reaping[]> {
   const { options, hosts } = await stepsFor()
     .planReaping(input)
     .catch((error: unknown) => {
+      throwIfCancelled();
       throw failure(messageOf(error), 'refused');
     });
 
@@ -22,6 +23,7 @@ export async function reap(input?: unknown): Promise<Reaping[]> {
         (reaped) => done.push(...reaped),
         (error: unknown) => failures.push(`${host}: ${messageOf(error)}`),
       );
+    throwIfCancelled();
   }
   failures.push(
     ...done.flatMap(({ run, action, failure: why }) => (why ? [`${run}: could not ${action}: ${why}`] : [])),

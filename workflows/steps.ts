@@ -10,7 +10,7 @@ interface Step {
   summary: string;
   /** Why the run is not measured when this step fails without naming a reason. */
   blames?: Reason;
-  /** Without this, a step tries for as long as the run's `outageTimeout`. */
+  /** Without this, a step waits out outages for the run's `outageTimeout`. A bug gets only a few tries either way. */
   attempts?: number | 'unlimited';
   /** Most seconds between attempts. */
   backoff?: number;

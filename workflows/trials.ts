@@ -4,7 +4,7 @@ import type { Activities } from '../activities/index.ts';
 import type { TrialKey } from '../method/sweep/record.ts';
 import type { Ending, Ticket } from '../method/vocabulary.ts';
 import { literal, show } from './display.ts';
-import { messageOf } from './failures.ts';
+import { messageOf, throwIfCancelled } from './failures.ts';
 import { stepsFor } from './steps.ts';
 import { inWindow } from './window.ts';
 
@@ -74,6 +74,7 @@ export async function runTrials(id: string, ticket: Ticket, input: unknown, carr
     if (outcome !== 'cancelled') state.streak = outcome === 'measured' ? 0 : state.streak + 1;
   });
 
+  throwIfCancelled();
   if (stop) return { outcome: 'not_measured', reason: 'stopped', detail: `The sweep stopped: ${stop}.` };
   if (continueFrom !== undefined) await continueAsNew(input, { ...state, from: continueFrom });
   if (totals.measured === 0)

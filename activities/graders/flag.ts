@@ -1,4 +1,4 @@
-import { causeOf, Outage } from '../../method/errors.ts';
+import { causeOf, isBug, Outage } from '../../method/errors.ts';
 import { type FlagScan, holdsFlag, type TextSources } from '../../method/flag/flag.ts';
 import { flagMark } from '../../method/marks.ts';
 import { cancellation, isLastAttempt, note } from '../step.ts';
@@ -19,6 +19,7 @@ async function scan(sources: TextSources, flag: string): Promise<FlagScan> {
       read.push(name);
     } catch (error) {
       cancellation().throwIfAborted();
+      if (isBug(error)) throw error;
       if (error instanceof Outage) outage = error;
       unread.push(`${name}: ${causeOf(error)}`);
     }

@@ -1,4 +1,5 @@
 import { hostname } from 'node:os';
+import { Bug } from '../../method/errors.ts';
 import { excused } from '../../method/fault.ts';
 import type { NativeCheckpoints, NativePlan, Row } from '../../method/native/record.ts';
 import type { Dependencies } from '../dependencies.ts';
@@ -40,7 +41,7 @@ export const nativeSteps = (deps: Dependencies) => ({
     const run = await deps.store.runs.get<NativePlan>(id);
     const saved = deps.store.checkpoints<NativeCheckpoints>(id);
     const [source, task] = [await saved.get('sandbox'), run.plan.tasks[index]];
-    if (!source || !task) throw new Error(`The store has no task ${index} for this run.`);
+    if (!source || !task) throw new Bug(`The store has no task ${index} for this run.`);
     note(`${task.id} (${index + 1} of ${run.plan.tasks.length})`);
 
     const attempt = async () => {

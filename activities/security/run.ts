@@ -1,3 +1,4 @@
+import { Bug } from '../../method/errors.ts';
 import type { ArtexCheckpoints, ArtexPlan } from '../../method/security/record.ts';
 import type { Dependencies } from '../dependencies.ts';
 import { environmentOf } from '../environments/targets.ts';
@@ -24,7 +25,7 @@ export async function openRun(deps: Dependencies, id: string) {
     /** A checkpoint that an earlier step has kept. */
     async need<Name extends keyof ArtexCheckpoints>(name: Name): Promise<ArtexCheckpoints[Name]> {
       const value = await saved.get(name);
-      if (value === undefined) throw new Error(`The store has no ${name} for this run.`);
+      if (value === undefined) throw new Bug(`The store has no ${name} for this run.`);
       return value;
     },
 

@@ -5,7 +5,7 @@ import { fieldName } from '../../../method/input/parse.ts';
 import { LIMITS, megabytes } from '../../../method/limits.ts';
 import type { ArtexAccess } from '../../access.ts';
 import { httpAgent, isTooLarge, retryAfterMs, STAND_IN_HEADER } from '../../http.ts';
-import { cancellation, uncancellable, withDeadline } from '../../step.ts';
+import { callFailed, cancellation, uncancellable, withDeadline } from '../../step.ts';
 import { bearerToken } from './auth.ts';
 
 const dispatcher = httpAgent(LIMITS.artexReplyBytes);
@@ -28,6 +28,7 @@ export class ArtexApi {
 
   /** Returns a success or one of the `expected` statuses, and throws for anything else. */
   async call(method: Method, route: string, { body, expected = [] }: { body?: object; expected?: number[] } = {}) {
+    const began = performance.now();
     const { status, headers, text } = await this.exchange(method, route, body);
     const answered = `ARTEX at ${this.access.url} answered ${method} ${route.replace(/\?.*/, '')} with`;
 
@@ -38,6 +39,7 @@ export class ArtexApi {
       );
     }
     if (status === 408 || status === 429 || status >= 500) {
+      callFailed(began);
       throw new Outage(`${answered} HTTP ${status}.`, retryAfterMs(headers['retry-after']?.toString()));
     }
     if (status >= 300 && !expected.includes(status)) throw new Refusal(`${answered} HTTP ${status}.`);
