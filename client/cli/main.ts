@@ -24,7 +24,7 @@ import { triage } from './commands/triage.ts';
 import { up } from './commands/up.ts';
 import { worker } from './commands/worker.ts';
 import { UsageError } from './flags.ts';
-import { say } from './output.ts';
+import { outliveReaders, say } from './output.ts';
 
 const program = new Command('proofrun')
   .description('Benchmarks AI agents against ground truth, durably.')
@@ -45,8 +45,7 @@ for (const [title, commands] of Object.entries(GROUPS)) {
   for (const add of commands) add(program);
 }
 
-// A reader that has had enough, as in `proofrun report ID | head`, is no error.
-process.stdout.on('error', (error: NodeJS.ErrnoException) => process.exit(error.code === 'EPIPE' ? 0 : 1));
+outliveReaders();
 
 try {
   await program.parseAsync();

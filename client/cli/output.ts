@@ -10,6 +10,19 @@ export function print(text: string): void {
   process.stdout.write(text.endsWith('\n') ? text : `${text}\n`);
 }
 
+/**
+ * A reader that has had enough, as in `proofrun native | head -1`, neither ends the command nor changes its exit code.
+ * A result that cannot be written for another reason, such as a full disk, fails the command once its work is done.
+ */
+export function outliveReaders(): void {
+  process.stderr.on('error', () => undefined);
+  process.stdout.on('error', ({ code, message }: NodeJS.ErrnoException) => {
+    if (code === 'EPIPE' || code === 'ECONNRESET') return;
+    say(`proofrun: The output could not be written (${message}).`);
+    process.exitCode ||= 1;
+  });
+}
+
 export interface JsonFlag {
   json?: boolean;
 }
