@@ -4,7 +4,10 @@ import { parse } from '../method/input/parse.ts';
 import { idIn } from '../method/inputs.ts';
 import { attributesOf } from '../method/attributes.ts';
 import { assertSameRun, type BasePlan, type Run, type RunKind } from '../method/run.ts';
-import { attemptsWithin, METHOD_VERSION, type Ticket } from '../method/vocabulary.ts';
+import { DEFAULT_CONTAINER } from '../method/native/input.ts';
+import type { NativePlan } from '../method/native/record.ts';
+import type { ArtexPlan } from '../method/security/record.ts';
+import { attemptsWithin, METHOD_VERSION, type Ticket, type Traces } from '../method/vocabulary.ts';
 import { VERSION } from '../store/package.ts';
 import type { Dependencies } from './dependencies.ts';
 import { finalIfWaitExceeds } from './patience.ts';
@@ -39,6 +42,19 @@ export function refuseLastingOutage(error: unknown, tries = 2): never {
 /** Preflight is tried without limit, so an error that nothing foresaw must not pass for one that will go away. */
 const classified = (error: unknown) =>
   error instanceof Refusal || error instanceof Outage || isBug(error) ? error : new Outage(causeOf(error));
+
+function tracesOf({ key, kind, plan }: Run): Traces {
+  const { subject, target } = plan as Partial<ArtexPlan>;
+  const { settings } = plan as Partial<NativePlan>;
+  return {
+    key,
+    host: plan.host,
+    folder: plan.folder,
+    subjectUrl: subject?.url,
+    hasTarget: target !== undefined && target.kind !== 'url',
+    container: kind === 'native' && !settings?.image ? (settings?.container ?? DEFAULT_CONTAINER) : undefined,
+  };
+}
 
 /**
  * Claims the id in Postgres, because Temporal forgets ids and its own CLI bypasses ours. The plan is made first, so
@@ -80,5 +96,6 @@ export async function claimRun(
     attributes: searchable ? attributesOf(run, sweepId) : undefined,
     finished: run.ending !== null,
     redo: run.plan.retry?.work,
+    traces: tracesOf(run),
   };
 }

@@ -18,7 +18,9 @@ export async function whyNoResult({ client, store }: Services, id: string): Prom
   }
   const run = await store.runs.find(id);
   if (run?.ending) return undefined;
-  if (!run && state === 'CANCELLED') return new Refusal(`The run "${id}" was cancelled before it began.`);
+  if (!run) {
+    return new Refusal(`The run "${id}" was ${state === 'CANCELLED' ? 'cancelled' : 'ended'} before it began.`);
+  }
   return new Refusal(
     `The workflow of "${id}" was terminated; \`proofrun resume ${shellWord(id)}\` takes it up again, and \`proofrun reap\` clears it away.`,
   );

@@ -25,7 +25,10 @@ export class Foreground {
 
   async serve(id: string, queue: string, options: HostingOptions): Promise<void> {
     if (!this.hosts.has(queue)) this.hosts.set(queue, this.start(id, queue, options));
-    await this.hosts.get(queue);
+    await this.hosts.get(queue)?.catch((error: unknown) => {
+      this.hosts.delete(queue);
+      throw error;
+    });
   }
 
   async stop(): Promise<void> {

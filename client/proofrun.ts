@@ -1,29 +1,31 @@
-import { setTimeout as sleep } from 'node:timers/promises';
 import pMap from 'p-map';
+import { describe, isOpen } from '../activities/temporal.ts';
 import type { Say } from '../infra/context.ts';
 import { Refusal } from '../method/errors.ts';
-import { hashOf } from '../method/hash.ts';
 import { parse } from '../method/input/parse.ts';
 import { idIn, INPUTS, type InputOf } from '../method/inputs.ts';
-import { LIMITS, megabytes } from '../method/limits.ts';
 import type { Result } from '../method/result.ts';
 import { variablesNamedIn } from '../method/passed-variables.ts';
 import type { RetryBill } from '../method/retry/bill.ts';
-import { assertSameRun, type RunKind, WORKFLOW_TYPES } from '../method/run.ts';
-import { FOREGROUND_QUEUE_PREFIX, isForeground, SHARED_QUEUE } from '../method/vocabulary.ts';
+import { assertSameRun, type RunKind } from '../method/run.ts';
+import { isForeground } from '../method/vocabulary.ts';
 import { loadResult } from '../store/results.ts';
 import { whyNoResult } from './closing.ts';
 import { openServices, type Services } from './connect.ts';
 import { Foreground } from './foreground.ts';
 import { accessFor, type HostingOptions } from './hosting.ts';
 import type { RetryOptions } from './retry/retry.ts';
+import { launch } from './launching.ts';
+import { lostRun } from './lost.ts';
+import { asOutage, explained, isStoreGone, ServiceAway } from './outages.ts';
 import { newRunId } from './run-id.ts';
-import { recordedStatus, type Status, statusOf } from './status.ts';
-
-const WATCH_MS = 500;
+import { recordedStatus, type Status, statusOf, unfinishedIds } from './status.ts';
+import { type OnOutage, pacer, patiently } from './waiting.ts';
 
 export interface FollowOptions extends HostingOptions {
   onStatus?: (status: Status) => void;
+  /** Following waits for Temporal and Postgres without limit. This hears what is wrong, and null when it is over. */
+  onOutage?: OnOutage;
 }
 
 /** Starts, follows and reads runs. */
@@ -51,50 +53,48 @@ export class Proofrun {
     const schema: (typeof INPUTS)[RunKind] = INPUTS[kind];
     const settings = parse(schema, input, 'The input');
     const id = idIn(settings) ?? newRunId();
-    const run = await this.services.store.runs.find(id);
+    const run = await this.ask(this.services.store.runs.find(id));
     if (run) assertSameRun(run, kind, settings);
-    this.foreground.passEnv.set(id, variablesNamedIn(settings));
     // Only a sweep's preflight can tell whether it has trials left.
     if (!run?.ending || kind === 'sweep') await this.launch(kind, id, settings, detach);
+    this.foreground.passEnv.set(id, variablesNamedIn(settings));
     return id;
   }
 
   /** Waits for a run's end, and is its worker meanwhile if it is a foreground run that has none. */
   async follow(id: string, options: FollowOptions = {}): Promise<Result> {
     const { client } = this.services;
-    let status: Status | undefined = await this.status(id);
-    const wasOpen = status.queue !== null;
-    let closed: Promise<unknown> | undefined;
-
-    while (!status || status.queue) {
-      if (status?.queue) {
-        const unserved = status.state === 'no worker' && isForeground(status.queue);
-        if (unserved) await this.foreground.serve(id, status.queue, options);
+    const waitFor = <T>(call: () => Promise<T>) => patiently(() => this.ask(call()), options.onOutage);
+    const pace = pacer(client, id);
+    try {
+      let status = await waitFor(() => this.status(id));
+      const wasOpen = status.queue !== null;
+      // A worker without the record would fail the run, which another DATABASE_URL may yet finish.
+      while (status.queue && status.state !== 'lost') {
+        const { state, queue } = status;
+        if (state === 'no worker' && isForeground(queue))
+          await waitFor(() => this.foreground.serve(id, queue, options));
         else options.onStatus?.(status);
         this.foreground.assertWorking();
+        await pace.pause();
+        status = await waitFor(() => this.status(id).catch(asOutage));
       }
-      // The long poll only cuts the last wait short. If it breaks, the next look starts another.
-      closed ??= client.workflow
-        .getHandle(id)
-        .result()
-        .catch(() => sleep(0))
-        .finally(() => (closed = undefined));
-      await Promise.race([closed, sleep(WATCH_MS, undefined, { ref: false })]);
-      // Temporal or Postgres may be away for a while.
-      status = await this.status(id).catch(() => sleep(WATCH_MS, undefined));
-    }
-    // The SDK may be waiting to retry the long poll, and would throw from a timer if the connection closed first.
-    await closed;
+      if (status.state === 'lost') throw await waitFor(() => lostRun(client, id));
 
-    const refusal =
-      (wasOpen || status.state === 'refused' || status.state === 'abandoned') && (await whyNoResult(this.services, id));
-    if (refusal) throw refusal;
-    return this.result(id);
+      const mayLackResult = wasOpen || status.state === 'refused' || status.state === 'abandoned';
+      const refusal = mayLackResult && (await waitFor(() => whyNoResult(this.services, id)));
+      if (refusal) throw refusal;
+      return await waitFor(() => this.result(id));
+    } catch (error) {
+      throw isStoreGone(error) ? await waitFor(() => lostRun(client, id)) : error;
+    } finally {
+      pace.stop();
+    }
   }
 
   /** Like `follow`, but first starts the workflow again if it was terminated. The run keeps its target and task. */
   async resume(id: string, options: FollowOptions = {}): Promise<Result> {
-    if ((await this.status(id)).state === 'abandoned') {
+    if ((await patiently(() => this.status(id), options.onOutage)).state === 'abandoned') {
       const run = await this.services.store.runs.get(id);
       await accessFor(run, options);
       await this.launch(run.kind, id, run.input, false);
@@ -115,36 +115,35 @@ export class Proofrun {
 
   /** Asks a run to stop: its agent is paused and its target removed. `follow` sees that through. */
   async cancel(id: string): Promise<void> {
-    const { state, queue } = await this.status(id);
-    if (!queue) throw new Refusal(`The run "${id}" is not running: it is ${state.replace('_', ' ')}.`);
-    await this.services.client.workflow.getHandle(id).cancel();
+    const { client } = this.services;
+    // Temporal alone is asked, so that a run can be cancelled while Postgres is away.
+    if (isOpen(await this.ask(describe(client, id))))
+      return void (await this.ask(client.workflow.getHandle(id).cancel()));
+    const { state } = await this.status(id);
+    if (state === 'lost') throw await this.ask(lostRun(client, id));
+    throw new Refusal(`The run "${id}" is not running: it is ${state.replace('_', ' ')}.`);
   }
 
   status(id: string): Promise<Status> {
-    return statusOf(this.services.client, this.services.store, id);
+    return this.ask(statusOf(this.services.client, this.services.store, id));
   }
 
   /** The newest runs first; with `sweepId`, that sweep's trials. */
   async list(limit = 20, sweepId?: string): Promise<Status[]> {
-    const runs = await this.services.store.runs.latest(limit, sweepId);
+    const runs = await this.ask(this.services.store.runs.latest(limit, sweepId));
     return pMap(runs, (run) => (run.ending ? recordedStatus(run) : this.status(run.id)), { concurrency: 8 });
   }
 
   /** The runs that have not ended, including those that died before they could claim their id. */
   async unfinished(): Promise<Status[]> {
-    const ids = new Set((await this.services.store.runs.unfinished()).map((run) => run.id));
-    const types = Object.values(WORKFLOW_TYPES).map((type) => `'${type}'`);
-    const query = `ExecutionStatus = 'Running' and WorkflowType in (${types.join(', ')})`;
-    for await (const { workflowId, parentExecution } of this.services.client.workflow.list({ query })) {
-      if (!parentExecution) ids.add(workflowId);
-    }
+    const ids = await this.ask(unfinishedIds(this.services.client, this.services.store));
     const statuses = await pMap(ids, (id) => this.status(id), { concurrency: 8 });
     return statuses.filter(({ queue, state }) => queue ?? state === 'abandoned');
   }
 
   /** What the store has of a run now, ended or not. */
   result(id: string): Promise<Result> {
-    return loadResult(this.services.store, id);
+    return this.ask(loadResult(this.services.store, id));
   }
 
   /** Whether this process is the worker of a run that it follows. */
@@ -157,18 +156,18 @@ export class Proofrun {
     await Promise.all([this.services.store.close(), this.services.client.connection.close()]);
   }
 
-  private async launch(kind: RunKind, id: string, input: object, detach: boolean): Promise<void> {
-    if (Buffer.byteLength(JSON.stringify(input)) > LIMITS.workflowInputBytes) {
-      throw new Refusal(
-        `The input is over the limit of ${megabytes(LIMITS.workflowInputBytes)} for a workflow; split it.`,
-      );
-    }
-    await this.services.client.workflow.start(WORKFLOW_TYPES[kind], {
-      workflowId: id,
-      workflowIdConflictPolicy: 'USE_EXISTING',
-      // By id, so that a sweep that is started again also serves the trials of its terminated self.
-      taskQueue: detach ? SHARED_QUEUE : FOREGROUND_QUEUE_PREFIX + hashOf(id).slice(0, 16),
-      args: [input],
+  /** The answer of Temporal or Postgres, or one sentence if it is away. */
+  private ask<T>(call: Promise<T>): Promise<T> {
+    return call.catch((error: unknown) => {
+      throw explained(error, this.services.addresses);
+    });
+  }
+
+  private async launch(kind: RunKind, id: string, input: Record<string, unknown>, detach: boolean): Promise<void> {
+    await this.ask(launch(this.services.client, kind, id, input, detach)).catch((error: unknown) => {
+      // Only the answer may have been lost, and a second run would be paid for too.
+      if (!(error instanceof ServiceAway)) throw error;
+      throw new Refusal(`${error.trouble}; when it is back, \`proofrun status\` shows whether "${id}" began.`);
     });
   }
 }

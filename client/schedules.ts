@@ -8,6 +8,7 @@ import {
 } from '@temporalio/client';
 import { causeOf, Refusal } from '../method/errors.ts';
 import { SHARED_QUEUE } from '../method/vocabulary.ts';
+import { isTemporalAway } from './outages.ts';
 
 export interface ScheduleInfo {
   id: string;
@@ -39,6 +40,7 @@ export async function createSchedule(
       policies: { overlap: 'SKIP', catchupWindow: '1 hour' },
     });
   } catch (error) {
+    if (isTemporalAway(error)) throw error;
     if (error instanceof ScheduleAlreadyRunning)
       throw new Refusal(`The schedule "${id}" exists; delete it first, or choose another id.`);
     const cause = error instanceof Error ? error.cause : undefined;

@@ -1,18 +1,19 @@
 import { type Client, defaultPayloadConverter } from '@temporalio/client';
 import { describe, isOpen } from '../activities/temporal.ts';
 import { duration } from '../method/wording.ts';
-import type { Run } from '../method/run.ts';
+import { type Run, WORKFLOW_TYPES } from '../method/run.ts';
 import { trialCount } from '../method/sweep/order.ts';
 import { isSweep, type SweepPlan } from '../method/sweep/record.ts';
 import { type Heartbeat, isForeground, type Note, type Outcome, type Reason } from '../method/vocabulary.ts';
 import { noSuchRun } from '../store/runs.ts';
 import type { Store } from '../store/store.ts';
+import { historyOf } from './history.ts';
 
 export interface Status {
   id: string;
   label: string;
-  /** `abandoned`: the workflow was terminated or lost before the run ended. */
-  state: 'running' | 'no worker' | 'abandoned' | 'refused' | Outcome;
+  /** `abandoned`: the workflow was terminated or lost before the run ended. `lost`: Postgres has lost its record. */
+  state: 'running' | 'no worker' | 'abandoned' | 'lost' | 'refused' | Outcome;
   reason: Reason | null;
   startedAt: Date;
   /** The workflow's task queue, while it runs. */
@@ -43,7 +44,15 @@ async function sweepNote(store: Store, { id, plan }: Run<SweepPlan>): Promise<No
 export async function statusOf(client: Client, store: Store, id: string): Promise<Status> {
   // The workflow first: a run closes its record before its workflow ends, so it never looks abandoned in between.
   const workflow = await describe(client, id);
-  const run = await store.runs.find(id);
+  const found = await store.runs.find(id);
+  const history = workflow && !found ? await historyOf(client, id) : undefined;
+  // Preflight may have claimed the id just now.
+  const run = history?.claimed ? await store.runs.find(id) : found;
+  if (workflow && history?.claimed && !run) {
+    const queue = isOpen(workflow) ? workflow.taskQueue : null;
+    const label = history.ticket?.label ?? workflow.type;
+    return { ...IDLE, id, label, state: 'lost', startedAt: workflow.startTime, queue };
+  }
   if (!workflow || !isOpen(workflow)) {
     if (run) return recordedStatus(run);
     if (workflow) return { ...IDLE, id, label: workflow.type, state: 'refused', startedAt: workflow.startTime };
@@ -69,4 +78,15 @@ export async function statusOf(client: Client, store: Store, id: string): Promis
     note: inTrials ? await sweepNote(store, run) : ownNote,
     waitingOn: (failure?.applicationFailureInfo?.type === 'Outage' && failure.message) || null,
   };
+}
+
+/** Open records and open workflows: a run may have either without the other. */
+export async function unfinishedIds(client: Client, store: Store): Promise<Set<string>> {
+  const ids = new Set((await store.runs.unfinished()).map((run) => run.id));
+  const types = Object.values(WORKFLOW_TYPES).map((type) => `'${type}'`);
+  const query = `ExecutionStatus = 'Running' and WorkflowType in (${types.join(', ')})`;
+  for await (const { workflowId, parentExecution } of client.workflow.list({ query })) {
+    if (!parentExecution) ids.add(workflowId);
+  }
+  return ids;
 }

@@ -98,24 +98,19 @@ export function folderName(name: string): string {
   return safe === name ? name : `${safe}-${hashOf(name).slice(0, 8)}`;
 }
 
-/** None of these changes what a sweep's trials measure. */
-const SWEEP_MAY_CHANGE = [
-  'sweepId',
-  '$schema',
-  'replicates',
-  'retries',
-  'retryDelay',
-  'maxUnmeasured',
-  'maxTokens',
-  'maxHours',
-  'batch',
-];
+/** How far a sweep goes. None of these changes what its trials measure. */
+export const SWEEP_LIMITS = ['replicates', 'retries', 'retryDelay', 'maxUnmeasured', 'maxTokens', 'maxHours', 'batch'];
+const SWEEP_MAY_CHANGE = ['sweepId', '$schema', ...SWEEP_LIMITS];
 
 /** These say where a server is or what to compare with, so a repeat may give one that the run went without. */
 const MAY_BE_ADDED = ['artexUrl', 'judgeUrl', 'openaiUrl', 'baseline'];
 
 /** Refuses an id that is repeated with other settings. The store has filled in the defaults that are newer than the run. */
-export function assertSameRun(run: Run, kind: RunKind, given: Record<string, unknown>): void {
+export function assertSameRun(
+  run: Pick<Run, 'id' | 'kind' | 'input'>,
+  kind: RunKind,
+  given: Record<string, unknown>,
+): void {
   const mayChange = kind === 'sweep' ? SWEEP_MAY_CHANGE : ['runId'];
   const free = [...mayChange, ...MAY_BE_ADDED.filter((key) => !(key in run.input))];
   if (Number(given.replicates) < Number(run.input.replicates)) {

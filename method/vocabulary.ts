@@ -75,6 +75,19 @@ export interface Ticket {
   ofSweep?: boolean;
   /** What a retry does again. */
   redo?: RedoWork;
+  traces?: Traces;
+}
+
+/** Where a run has things, for a person who has to find them after the store was lost. */
+export interface Traces {
+  key: string;
+  host: string;
+  folder: string;
+  subjectUrl?: string;
+  /** Whether it deploys one. */
+  hasTarget: boolean;
+  /** The user's own container. */
+  container?: string;
 }
 
 /** A workflow's result. */

@@ -7,6 +7,8 @@ export async function withProofrun<T>(work: (proofrun: Proofrun) => Promise<T>):
   const proofrun = await Proofrun.connect(say);
   try {
     return await work(proofrun);
+  } catch (error) {
+    throw (await import('../outages.ts')).explained(error, proofrun.services.addresses);
   } finally {
     await proofrun.close();
   }

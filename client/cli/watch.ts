@@ -1,6 +1,5 @@
 import path from 'node:path';
 import { rulesOf } from '../../method/benchmarks.ts';
-import { causeOf } from '../../method/errors.ts';
 import { documentOf, FORMATS } from '../../report/formats.ts';
 import { shellWord } from '../../method/wording.ts';
 import type { Result } from '../../method/result.ts';
@@ -8,27 +7,23 @@ import { SHARED_QUEUE } from '../../method/vocabulary.ts';
 import type { HostingOptions } from '../hosting.ts';
 import type { Proofrun } from '../proofrun.ts';
 import type { Status } from '../status.ts';
+import { interruption } from './interrupt.ts';
 import { type JsonFlag, say, show } from './output.ts';
 import { progressDisplay } from './progress.ts';
 
 /** Follows a run to its end with live progress. Ctrl-C cancels a run whose worker this is; a second one leaves it to be resumed. */
 export async function watch(proofrun: Proofrun, id: string, options: HostingOptions = {}): Promise<Result> {
   const display = progressDisplay();
-  let interrupted = false;
+  const ended = new AbortController();
+  const onCtrlC = interruption(proofrun, id, ended.signal);
   let onlooker = false;
   const interrupt = () => {
     display.clear();
-    if (onlooker) {
-      say(`Stopped watching. The run goes on; \`proofrun cancel ${shellWord(id)}\` stops it.`);
-      process.exit(130);
-    }
-    if (interrupted) {
-      say(`Left unfinished; \`proofrun resume ${shellWord(id)}\` completes the cleanup.`);
-      process.exit(130);
-    }
-    interrupted = true;
-    say('Cancelling: the agent is stopped, and then its target removed.');
-    proofrun.cancel(id).catch((error: unknown) => say(causeOf(error)));
+    onCtrlC({ onlooker });
+  };
+  const onOutage = (trouble: string | null) => {
+    display.clear();
+    say(trouble ? `${trouble}; the run is not stopped, and this command waits.` : 'It answers again.');
   };
   let hinted = false;
   const onStatus = (status: Status) => {
@@ -42,8 +37,9 @@ export async function watch(proofrun: Proofrun, id: string, options: HostingOpti
 
   process.on('SIGINT', interrupt);
   try {
-    return await proofrun.resume(id, { ...options, onStatus });
+    return await proofrun.resume(id, { ...options, onStatus, onOutage });
   } finally {
+    ended.abort();
     process.off('SIGINT', interrupt);
     display.clear();
   }

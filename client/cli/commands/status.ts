@@ -14,6 +14,10 @@ export function status(program: Command): void {
         if (statuses.length === 0 && !flags.json) return say('No run is under way.');
         const { statusTable } = await import('../progress.ts');
         await show(flags, id ? statuses[0] : statuses, () => statusTable(statuses));
+        const { lostRun } = await import('../../lost.ts');
+        for (const lost of statuses.filter(({ state }) => state === 'lost')) {
+          say((await lostRun(proofrun.services.client, lost.id)).message);
+        }
       }),
     );
 }
