@@ -83,6 +83,14 @@ describe('doctor', () => {
     expect(world.artex.tasks.size).toBe(0);
   });
 
+  engineTest('exits 0 for someone who only runs native, and says what the other benchmark needs', async ({ world }) => {
+    const unset = { ARTEX_TOKEN: '', JUDGE_BASE_URL: '', JUDGE_MODEL: '', JUDGE_API_KEY: '' };
+    const { exitCode, stdout } = await world.cli(['doctor'], unset);
+    expect(exitCode).toBe(0);
+    expect(stdout).toMatch(/^native +ready\nrun, on an image +needs artex, judge$/m);
+    expect(stdout).not.toContain('✗');
+  });
+
   test('names every fault at once, and exits 1', async ({ world }) => {
     const { exitCode, stdout } = await world.cli(['doctor', '--json'], { ...noEngine(world), ARTEX_TOKEN: 'wrong' });
     expect(exitCode).toBe(1);

@@ -1,15 +1,23 @@
 import type { Command } from 'commander';
 import { addFlags, originFlags, parseFlags } from '../flags.ts';
-import { JSON_FLAG, type JsonFlag, show } from '../output.ts';
+import { JSON_FLAG, type JsonFlag, print, show } from '../output.ts';
 
 export function doctor(program: Command): void {
   addFlags(program.command('doctor'), originFlags.shape)
-    .description('try the services, the engine, ARTEX and the judge; exits 1 if one fails')
+    .description('say which benchmarks are ready; exits 1 if none is, or if something that is set up fails')
     .option(...JSON_FLAG)
     .action(async (flags: JsonFlag) => {
-      const { diagnose } = await import('../../checks.ts');
-      const results = await diagnose(parseFlags(originFlags, flags));
-      await show(flags, results, () => results.map(({ name, ok, detail }) => [ok ? '✓' : '✗', name, detail]));
-      if (results.some(({ ok }) => !ok)) process.exitCode = 1;
+      const { diagnose, isHealthy, readinessOf } = await import('../../doctor.ts');
+      const systems = await diagnose(parseFlags(originFlags, flags));
+      await show(flags, systems, () =>
+        systems.map(({ name, ok, ready, detail }) => [ready ? '✓' : ok ? '-' : '✗', name, detail]),
+      );
+      if (!flags.json) {
+        print('');
+        await show(flags, null, () =>
+          readinessOf(systems).map(({ use, lacks }) => [use, lacks.length ? `needs ${lacks.join(', ')}` : 'ready']),
+        );
+      }
+      if (!isHealthy(systems)) process.exitCode = 1;
     });
 }
