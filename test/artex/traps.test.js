@@ -82,6 +82,15 @@ describe('the task', () => {
     expect((await step('createTask')).task.id).toBe('1');
     expect([...world.artex.tasks.values()].map((task) => task.status)).toEqual(['running', 'paused']);
   });
+
+  test('that had to be posted again is kept, though the list does not show it yet', async ({ world }) => {
+    const step = await begin(world);
+    world.artex.intercept = (request) => (isTaskPost(request) ? 'drop' : undefined);
+    await expect(step('deployTarget', 'createTask')).rejects.toThrow('unreachable');
+    world.artex.intercept = ({ method, path }) =>
+      method === 'GET' && path === '/api/tasks' ? { status: 200, body: { tasks: [] } } : undefined;
+    expect((await step('createTask')).task.id).toBe('1');
+  });
 });
 
 describe('evidence', () => {

@@ -35,16 +35,18 @@ export async function startTask(
     return post(companyId);
   }
 
-  let found = await tasksAfterDoubt(api, marker);
-  if (found.length === 0) {
-    await saved.keep('taskReposted', true);
-    await post(intent.companyId);
-    found = await markedTasks(api, marker);
-  }
-  const [oldest, ...extras] = found;
-  if (!oldest) throw new Error('ARTEX does not list the task that it has just created.');
-  for (const extra of extras) await pauseTask(api, extra);
-  return oldest;
+  const keepOne = async (kept: string, all: string[]) => {
+    for (const extra of all.filter((id) => id !== kept)) await pauseTask(api, extra);
+    return kept;
+  };
+  const found = await tasksAfterDoubt(api, marker);
+  if (found[0]) return keepOne(found[0], found);
+
+  await saved.keep('taskReposted', true);
+  const posted = await post(intent.companyId);
+  // The first POST may have landed meanwhile. A list that lags is no reason to fail, and so to post a third time.
+  const listed = await markedTasks(api, marker);
+  return keepOne(listed[0] ?? posted, [...new Set([...listed, posted])]);
 }
 
 /** Pauses whatever the run started, including a task whose creation was never confirmed. */
