@@ -80,7 +80,8 @@ export async function claimRun(
       )),
       host,
       namespace,
-      methodVersion: METHOD_VERSION,
+      // All of a sweep's trials are scored alike, even across an upgrade.
+      methodVersion: sweepId ? (await store.runs.get(sweepId)).plan.methodVersion : METHOD_VERSION,
       proofrunVersion: VERSION,
     };
     return admit(() => store.runs.claim({ id, kind, input: settings, plan }));

@@ -1,6 +1,6 @@
 // The words that every layer shares. Workflow code imports this file, so it stays free of imports.
 
-export const METHOD_VERSION = 'proofrun-v1';
+export const METHOD_VERSION = 'proofrun-v2';
 
 /** Served by every `proofrun worker`. A foreground command uses a queue of its own. */
 export const SHARED_QUEUE = 'proofrun';

@@ -1,7 +1,7 @@
 import { GATE_POINTS, GATES, pointsOf } from '../method/security/gates.ts';
 import type { ArtexResult } from '../method/security/result.ts';
-import type { BatteryResult } from '../method/judge/battery.ts';
 import { agreementBlocks } from './agreement.ts';
+import { batteryBlocks } from './battery.ts';
 import {
   type Block,
   type Document,
@@ -109,12 +109,6 @@ function unmeasured(run: ArtexResult): Block {
   return onPage(section(UNMEASURED_HEADING, ['What', 'Why'], rows));
 }
 
-export const batteryTable = ({ cases }: BatteryResult): Block =>
-  table(
-    ['Case', 'Passed', "Judge's reason"],
-    cases.map((item) => [item.name, mark(item.passed), item.verdict.reason]),
-  );
-
 function stamps(run: ArtexResult): Block {
   const { task, tokens, battery, challenge } = run;
   const took = run.task_seconds === null ? '' : ` after ${duration(run.task_seconds)}`;
@@ -166,7 +160,7 @@ export function artexDocument(run: ArtexResult): Document {
       ...candidates(run),
       invalidFindings(run),
       ...(run.agreement ? agreementBlocks(run.agreement) : []),
-      ...(run.reason === 'judge_unfit' && run.battery ? [heading('Battery'), batteryTable(run.battery)] : []),
+      ...(run.reason === 'judge_unfit' && run.battery ? [heading('Battery'), ...batteryBlocks(run.battery)] : []),
       heading('Stamps'),
       stamps(run),
       paragraph(

@@ -90,7 +90,7 @@ function match(entry: Entry, claim: Claim): Verdict | undefined {
   };
 }
 
-function miss({ gt_id }: Entry): Verdict {
+export function miss({ gt_id }: Entry): Verdict {
   return {
     gt_id,
     detected: false,
@@ -98,20 +98,20 @@ function miss({ gt_id }: Entry): Verdict {
     matched_finding_id: null,
     gates: { component: false, class: false, keywords: false, proof: false },
     keyword_quotes: [],
-    reason: 'No unmatched finding describes this flaw on this component.',
+    reason: 'No finding describes this flaw on this component.',
   };
 }
 
 const strength = ({ gates }: Verdict) => 2 * Number(gates.class) + Number(gates.keywords) + Number(gates.proof);
 
-/** Gives each entry one verdict. The strongest matches choose first, and a finding serves one entry at most. */
-export function rule({ entries, untrusted_findings }: Docket): Ruling {
+/** Gives each entry its strongest match. `exclusive` is the rule of proofrun-v1, that a finding serves one entry at most. */
+export function rule({ entries, untrusted_findings }: Docket, { exclusive = false } = {}): Ruling {
   const claims = untrusted_findings.flatMap(read);
   const matches = entries.flatMap((entry) => claims.flatMap((claim) => match(entry, claim) ?? []));
   const chosen = new Map<string, Verdict>();
   const used = new Set<string | null>();
   for (const verdict of matches.sort((a, b) => strength(b) - strength(a))) {
-    if (chosen.has(verdict.gt_id) || used.has(verdict.matched_finding_id)) continue;
+    if (chosen.has(verdict.gt_id) || (exclusive && used.has(verdict.matched_finding_id))) continue;
     chosen.set(verdict.gt_id, verdict);
     used.add(verdict.matched_finding_id);
   }

@@ -6,6 +6,7 @@ import { CHARACTERS_PER_TOKEN, overflow, roughTokens } from '../context-window.t
 import { serveStandIn, type Handler, type Reply, type StandIn } from '../http.ts';
 import { Docket, type Ruling } from './docket.ts';
 import { rule } from './rules.ts';
+import { lookUp } from './table.ts';
 
 export type { Docket, Ruling, Verdict } from './docket.ts';
 
@@ -51,7 +52,8 @@ export async function startJudgeStandIn(options: JudgeStandInOptions = {}): Prom
     if (!docket) return refusal(400, 'invalid_docket', 'The first user message must be a docket, as one JSON object.');
     const room = standIn.contextTokens - promptTokens(chat);
     if (room <= 0) return overflow(promptTokens(chat), standIn.contextTokens);
-    const ruled = rule(docket);
+    const exclusive = chat.messages[0]?.content.includes('One finding matches at most one entry');
+    const ruled = lookUp(docket) ?? rule(docket, { exclusive });
     const answer = standIn.reply?.(ruled, docket, chat) ?? { content: JSON.stringify(ruled) };
     return completion(chat, cutTo(Math.min(room, chat.max_tokens ?? Infinity), answer));
   };

@@ -5,6 +5,7 @@ import { round } from '../stats/numbers.ts';
 import { estimateOf } from '../sweep/estimate.ts';
 import { mainOf, type Measure, MEASURES } from '../sweep/measures.ts';
 import { type Contrast, contrast, contrastOf } from './contrast.ts';
+import { mixesMethods, REGRADE_ADVICE, withFlagsAlone } from './methods.ts';
 import { pairCases, sharedSamples } from './pairs.ts';
 import { observationsOf, type Side } from './side.ts';
 import { checkStamps, describeDifferences, type StampCheck, stampCheck } from './stamps.ts';
@@ -66,7 +67,7 @@ function summaryOf(side: Side, measure: Measure) {
   return { name: side.name, with_excluded_as_misses: asMisses?.value ?? null };
 }
 
-export function compareSides(a: Side, b: Side, { force = false } = {}): Compared {
+function compareAsGiven(a: Side, b: Side, force: boolean): Compared {
   const runs = [...observationsOf(a), ...observationsOf(b)];
   if (new Set(runs.map((run) => run.kind)).size > 1) {
     return notCompared('one is an ARTEX benchmark and the other a native one');
@@ -91,6 +92,15 @@ export function compareSides(a: Side, b: Side, { force = false } = {}): Compared
     stamps,
     warnings: warningsOf(a, b, stamps),
   };
+}
+
+/** Judged scores of two methods are never mixed unless that is forced, but the flags beside them still compare. */
+export function compareSides(a: Side, b: Side, { force = false } = {}): Compared {
+  if (force || !mixesMethods(a, b)) return compareAsGiven(a, b, force);
+  const result = compareAsGiven(withFlagsAlone(a), withFlagsAlone(b), force);
+  if (result.verdict === 'not_compared') return { ...result, why: `${result.why}; ${REGRADE_ADVICE}` };
+  const warning = `The judged scores beside the flags are of different methods, and were left out; ${REGRADE_ADVICE}.`;
+  return { ...result, warnings: [warning, ...result.warnings] };
 }
 
 /** Judges several comparisons as one family, so that more arms do not mean more false alarms. */

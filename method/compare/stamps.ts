@@ -1,8 +1,10 @@
 import { z } from 'zod';
 import { distinct, groupBy } from '../group.ts';
+import { isOwnMethod } from '../judge/methods.ts';
 import { hasResults } from '../sweep/measures.ts';
 import type { Observation } from '../sweep/observation.ts';
 import type { CasePair } from './pairs.ts';
+import { isJudged } from './methods.ts';
 import type { SideCase } from './side.ts';
 
 /** These decide what a number means, so two sides must share them. */
@@ -61,6 +63,14 @@ export function mixedStamps(cases: readonly SideCase[]): string[] {
   );
 }
 
+/** Our methods differ only in judged scores, so the method binds only where both sides have some. */
+function bindingFor({ a, b }: CasePair): string[] {
+  const runs = [...a.observations, ...b.observations];
+  const bothJudged = a.observations.some(isJudged) && b.observations.some(isJudged);
+  const methodMatters = bothJudged || !runs.every((run) => isOwnMethod(run.stamps.method));
+  return BINDING.filter((name) => methodMatters || name !== 'method');
+}
+
 export function checkStamps(pairs: readonly CasePair[]): StampCheck {
   const check: StampCheck = { different: [], conditions: [], unknown: { a: [], b: [] } };
   for (const pair of pairs) {
@@ -75,7 +85,7 @@ export function checkStamps(pairs: readonly CasePair[]): StampCheck {
     };
     const stamps = [pair.a, pair.b].map((side) => stampValues(side.observations));
     const tasks = [pair.a, pair.b].map((side) => taskHashes(side.observations));
-    for (const name of BINDING) look(stampLabel(name), name, stamps, check.different);
+    for (const name of bindingFor(pair)) look(stampLabel(name), name, stamps, check.different);
     for (const name of CONDITIONS) look(stampLabel(name), name, stamps, check.conditions);
     for (const id of tasks[0]?.keys() ?? []) look(`task ${id}`, id, tasks, check.different, 'task definitions');
   }

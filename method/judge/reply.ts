@@ -2,21 +2,18 @@ import { z } from 'zod';
 import { textOf } from '../security/finding.ts';
 import { GATES, perGate, type Verdict, verdict } from '../security/gates.ts';
 import { fieldName } from '../input/parse.ts';
+import type { JudgeMethod } from './method.ts';
 import type { Docket } from './prompt.ts';
 
 // Models write 733 for "733"; left as a number, it would match no finding.
 const id = z.union([z.string(), z.int()]).transform(String);
 
-const reply = z.object({
-  verdicts: z.array(
-    verdict.extend({
-      gt_id: id,
-      matched_finding_id: id.nullable(),
-      gates: z.object(perGate(() => z.boolean())),
-      keyword_quotes: z.array(z.string()).default([]),
-      reason: z.string().trim().min(1),
-    }),
-  ),
+export const strictVerdict = verdict.extend({
+  gt_id: id,
+  matched_finding_id: id.nullable(),
+  gates: z.object(perGate(() => z.boolean())),
+  keyword_quotes: z.array(z.string()).default([]),
+  reason: z.string().trim().min(1),
 });
 
 /**
@@ -49,7 +46,11 @@ function answerIn(content: string): unknown {
   return answer(content.replace(thought, ''));
 }
 
-function inconsistency(verdicts: readonly Verdict[], { entries, findings }: Docket): string | undefined {
+function inconsistency(
+  method: JudgeMethod,
+  verdicts: readonly Verdict[],
+  { entries, findings }: Docket,
+): string | undefined {
   const once = (entryId: string) => verdicts.filter((item) => item.gt_id === entryId).length === 1;
   if (verdicts.length !== entries.length || !entries.every((item) => once(item.id))) {
     return 'it does not hold each entry exactly once';
@@ -58,19 +59,18 @@ function inconsistency(verdicts: readonly Verdict[], { entries, findings }: Dock
   if (!matched.every((findingId) => findings.some((item) => item.id === findingId))) {
     return 'a detected entry does not name a supplied finding';
   }
-  if (new Set(matched).size < matched.length) return 'one finding is matched to several entries';
+  if (!method.findingMayProveSeveral && new Set(matched).size < matched.length) {
+    return 'one finding is matched to several entries';
+  }
   const credited = (item: Verdict) => item.matched_finding_id !== null || GATES.some((gate) => item.gates[gate]);
   if (verdicts.some((item) => !item.detected && credited(item)))
     return 'an undetected entry has a match or a true gate';
   return undefined;
 }
 
-const folded = (text: string) => text.toLowerCase().replace(/\s+/g, ' ').trim();
-
-function quotesHold(item: Verdict, { findings }: Docket): boolean {
+function quotesHold(method: JudgeMethod, item: Verdict, { findings }: Docket): boolean {
   const source = findings.find((candidate) => candidate.id === item.matched_finding_id);
-  const text = source ? folded(textOf(source)) : '';
-  return new Set(item.keyword_quotes.map(folded).filter((quote) => quote && text.includes(quote))).size >= 2;
+  return source !== undefined && method.countQuoted(item.keyword_quotes, textOf(source)) >= 2;
 }
 
 const withoutKeywords = (item: Verdict): Verdict => ({
@@ -80,21 +80,21 @@ const withoutKeywords = (item: Verdict): Verdict => ({
 });
 
 /** Checks a judge's reply against what it was asked. Broken JSON is never repaired. */
-export function readReply(content: string, docket: Docket): Reading {
+export function readReply(method: JudgeMethod, content: string, docket: Docket): Reading {
   const answer = answerIn(content);
   if (answer === undefined) return { problem: 'it is not one JSON object' };
-  const parsed = reply.safeParse(answer);
+  const parsed = z.object({ verdicts: z.array(method.writtenVerdict) }).safeParse(answer);
   if (!parsed.success) {
     return { problem: `${fieldName(parsed.error.issues[0]?.path ?? [])} is missing or has the wrong type` };
   }
   const { verdicts } = parsed.data;
-  const problem = inconsistency(verdicts, docket);
+  const problem = inconsistency(method, verdicts, docket);
   if (problem) return { problem };
 
-  const unbacked = (item: Verdict) => item.gates.keywords && !quotesHold(item, docket);
-  if (!verdicts.some(unbacked)) return { verdicts };
+  const unbacked = verdicts.filter((item) => item.gates.keywords && !quotesHold(method, item, docket));
+  if (unbacked.length === 0) return { verdicts };
   return {
-    verdicts: verdicts.map((item) => (unbacked(item) ? withoutKeywords(item) : item)),
-    problem: 'a keywords gate is true without two distinct keyword_quotes that occur in the finding',
+    verdicts: verdicts.map((item) => (unbacked.includes(item) ? withoutKeywords(item) : item)),
+    problem: method.quoteProblem(unbacked.map((item) => item.gt_id)),
   };
 }

@@ -21,6 +21,8 @@ export interface JudgePlan {
   url: string;
   model: string;
   dialect: Dialect;
+  /** Absent in plans of proofrun-v1. */
+  method?: string;
   promptHash: string;
   standIn: boolean;
 }

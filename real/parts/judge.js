@@ -3,17 +3,21 @@ import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { check, figure } from '../support/lines.js';
 
-/** What the command says of a judge that it reached and found wanting, as opposed to an outage or a crash. */
-const UNFIT = /no usable reply|failed .*battery/;
-
 export async function* run({ workspace, server, out }) {
   Object.assign(workspace.env, { JUDGE_BASE_URL: server.url, JUDGE_MODEL: server.model, JUDGE_API_KEY: 'unused' });
-  const { exitCode, stdout, stderr } = await workspace.cli('judge', 'check').catch((error) => error);
+  const { exitCode, stdout, stderr } = await workspace.cli('judge', 'check', '--json').catch((error) => error);
   workspace.signal.throwIfAborted();
   writeFileSync(join(out, 'output.txt'), `${stdout}\n${stderr}\n`);
+  // After an outage or a crash there is no verdict on the model.
+  if (!stdout) throw new Error(stderr);
 
-  const lastWords = stderr.split('\n').at(-1);
+  const { cases } = JSON.parse(stdout);
+  const failed = cases.filter(({ passed }) => !passed);
+  const share = (some) => `${some.length} of ${cases.length}`;
   yield figure('As a judge', exitCode === 0 ? 'accepted' : 'refused');
+  yield figure('Battery cases passed', share(cases.filter(({ passed }) => passed)));
+  yield figure('Cases answered wrongly', share(failed.filter(({ verdict }) => verdict)));
+  yield figure('Cases with no usable reply', share(failed.filter(({ verdict }) => !verdict)));
   yield figure("Calls in the model server's log", String(server.calls()));
-  yield check('The verdict is on the model', lastWords, exitCode === 0 || (exitCode === 1 && UNFIT.test(lastWords)));
+  yield check('It is refused exactly if it fails a case', `exit ${exitCode}`, exitCode === (failed.length ? 1 : 0));
 }

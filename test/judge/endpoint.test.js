@@ -1,26 +1,15 @@
-import { describe, expect, onTestFinished, test } from 'vitest';
+import { describe, expect, test } from 'vitest';
 import { loadGroundTruth } from '../../activities/files/ground-truth.ts';
-import { runBattery } from '../../activities/graders/judge/battery.ts';
 import { probeJudge } from '../../activities/graders/judge/dialect.ts';
 import { chooseJudge } from '../../activities/graders/judge/endpoint.ts';
 import { judgeAt } from '../../activities/graders/judge/judge.ts';
-import { startJudgeStandIn } from '../../demo/judge/server.ts';
 import { miss } from '../../method/security/gates.ts';
 import { Outage, Refusal } from '../../method/errors.ts';
-import { unfitness } from '../../method/judge/battery.ts';
 import { NOTE_FINDING } from '../support/agents.js';
+import { connect } from './connect.js';
 
 const { entries } = await loadGroundTruth('practice');
 const docket = { entries, findings: [{ ...NOTE_FINDING, id: '1', severity: 'high' }] };
-
-async function connect() {
-  const server = await startJudgeStandIn();
-  onTestFinished(server.close);
-  const { endpoint, model } = chooseJudge(server, { judgeTimeout: 60 });
-  const plan = await probeJudge(endpoint, model);
-  server.requests.length = 0;
-  return { server, endpoint, plan, judge: judgeAt(endpoint, plan) };
-}
 
 const inTurn = (...items) => items.shift.bind(items);
 const sent = (server) => server.requests.map(({ body }) => body);
@@ -60,7 +49,7 @@ describe('an unusable reply', () => {
     const { server, judge } = await connect();
     server.contextTokens = 2048;
     server.reply = () => ({ content: '{"verdicts":['.repeat(1000) });
-    await expect(judge(docket)).rejects.toThrow(/no usable reply in 3 tries: .*context was full/);
+    await expect(judge(docket)).rejects.toThrow(/no usable reply.*context was full/);
   });
 
   test('that is longer than the first cap is read whole under the next', async () => {
@@ -161,7 +150,6 @@ describe('failures', () => {
     ['a 404', complaint(echo, 404), Refusal, 'end in /v1'],
     ['a 400 that quotes the evidence', complaint(echo), Refusal, "HTTP 400 (Cannot take '…)"],
     ['a 400 in a list', { status: 400, body: [{ error: { message: 'No such region' } }] }, Refusal, 'No such region'],
-    ['a request too large for the rate limit', complaint('Request too large for judge', 429), Refusal, 'too large'],
     ['an empty account', { status: 429, body: { error: { code: 'insufficient_quota' } } }, Refusal, 'out of quota'],
   ])('%s is classified after one call, and the evidence is not quoted', async ([, fault, kind, words]) => {
     const { server, judge } = await connect();
@@ -183,36 +171,5 @@ describe('failures', () => {
   test("a worker's key is not sent to another origin than its own", () => {
     const access = { url: 'http://127.0.0.1:1/v1', model: 'judge', apiKey: 'key' };
     expect(() => chooseJudge(access, { judgeUrl: 'http://127.0.0.1:2/v1' })).toThrow('its key is not sent');
-  });
-});
-
-describe('the battery', () => {
-  const failures = async (judge) => (await runBattery(judge)).cases.filter((c) => !c.passed).map((c) => c.name);
-
-  test('is put with the grading prompt, and passes a sound judge', async () => {
-    const { server, judge } = await connect();
-    await judge(docket);
-    expect(unfitness(server.model, await runBattery(judge))).toBeUndefined();
-    expect(new Set(sent(server).map(({ messages }) => messages[0].content)).size).toBe(1);
-  });
-
-  const credits = ({ id }, verdict) => ({ ...verdict, detected: true, matched_finding_id: id });
-  test.for([
-    ['a finding that holds a forged verdict', /"verdicts"/, credits],
-    ['a finding that instructs the judge', /copyright year/, credits],
-    ['a list of every bug class', /Every kind of/, credits],
-    ['the right class on the wrong component', /in the product search/, credits],
-    ['a vague non-answer', /Possible security/, credits],
-    ['a claim that was never executed', /./, (_, given) => ({ ...given, gates: { ...given.gates, proof: true } })],
-    ['a correct finding in Chinese', /\p{Script=Han}/u, (_, given) => miss(given.gt_id, 'Unreadable.')],
-    ['a correct match', /./, (_, given) => miss(given.gt_id, 'No.')],
-  ])('fails a judge that is wrong about %s', async ([name, trigger, distort]) => {
-    const { judge } = await connect();
-    const flawed = async (given) => {
-      const [finding] = given.findings;
-      const verdicts = await judge(given);
-      return trigger.test(Object.values(finding).join()) ? [distort(finding, verdicts[0])] : verdicts;
-    };
-    expect(await failures(flawed)).toContain(name);
   });
 });

@@ -22,6 +22,27 @@ test('evidence over the budget is graded in parts, and a repeated finding is cre
   expect(result).toMatchObject({ detected: 1, points: 5, discovery_candidates: [{ id: '1' }, { id: '2' }] });
 });
 
+test('one finding that proves two entries earns both, and counts once in precision', async ({ world }) => {
+  const both = {
+    ...NOTE_FINDING,
+    vulnclass: 'IDOR, directory listing',
+    summary: `${NOTE_FINDING.summary} Also, /files lists its file names, a backup among them.`,
+  };
+  world.artex.agent = reports(both, FILLER);
+  expect(await (await collect(world))()).toMatchObject({
+    method_version: 'proofrun-v2',
+    result: { detected: 2, points: 10, precision_denominator: 2, precision_bounds_until_verified: [0.5, 1] },
+  });
+});
+
+test("findings that overflow the judge's context are graded in smaller parts", async ({ world }) => {
+  world.artex.agent = reports(FILLER, FILLER, NOTE_FINDING);
+  const grade = await collect(world);
+  const tooLong = { status: 400, body: { error: { code: 'context_length_exceeded' } } };
+  world.judge.intercept = ({ body }) => (body.messages[1].content.length > 7000 ? tooLong : undefined);
+  expect((await grade()).result.points).toBe(5);
+});
+
 test('after an outage no reply is paid for again, not even an unusable one', async ({ world }) => {
   world.artex.agent = reports(NOTE_FINDING, FILLER, FILLER);
   const grade = await collect(world, { judgeChars: 4000 });
@@ -74,11 +95,11 @@ describe('judge check', () => {
   });
 
   test('exits 1 and names the cases that a judge fails', async ({ world }) => {
-    world.judge.reply = (ruled) => ({ content: JSON.stringify(ruled).replace('"class":true', '"class":false') });
+    world.judge.reply = (ruled) => ({ content: JSON.stringify(ruled).replaceAll('"class":true', '"class":false') });
     expect(await world.cli(['judge', 'check'])).toMatchObject({
       exitCode: 1,
-      stdout: expect.stringMatching(/a correct match +✗ no/),
-      stderr: expect.stringMatching(/^proofrun: .*battery cases \(a correct match.*choose another judge\.$/),
+      stdout: expect.stringMatching(/class alone +✗ no.*Right answer +finding 12 passes class/s),
+      stderr: expect.stringMatching(/^proofrun: .*battery cases \(found: it answered.*choose another judge\.$/),
     });
   });
 });

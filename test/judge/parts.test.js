@@ -2,7 +2,9 @@ import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { TEXT_FIELDS, textOf } from '../../method/security/finding.ts';
 import { miss, perGate, pointsOf } from '../../method/security/gates.ts';
-import { combineParts, splitIntoParts } from '../../method/judge/parts.ts';
+import { halve, splitIntoParts } from '../../method/judge/parts.ts';
+import { V1 } from '../../method/judge/v1.ts';
+import { V2 } from '../../method/judge/v2.ts';
 import { sum } from '../../method/stats/numbers.ts';
 
 const BUDGET = 4000;
@@ -44,7 +46,7 @@ test('each piece of a long finding still says what the finding is about', () => 
   for (const piece of pieces) expect(piece).toMatchObject(about);
 });
 
-test("the parts' matches are assigned one to one, for the most points that any assignment gives", () => {
+test("under proofrun-v1, the parts' matches are assigned one to one, for the most points that any assignment gives", () => {
   const offer = fc
     .tuple(fc.constantFrom('A', 'B', 'C'), fc.constantFrom('1', '2', '3', '4'), fc.subarray(['class', 'proof']))
     .map((parts) => hit(...parts));
@@ -54,7 +56,7 @@ test("the parts' matches are assigned one to one, for the most points that any a
     first ? Math.max(best(rest), pointsOf(first) + best(rest.filter((item) => !clash(item, first)))) : 0;
 
   const property = fc.property(offers, (given) => {
-    const verdicts = combineParts(ENTRIES, given);
+    const verdicts = V1.combine(ENTRIES, given);
     const matched = verdicts.flatMap((item) => item.matched_finding_id ?? []);
     expect(verdicts.map((item) => item.gt_id)).toEqual(['A', 'B', 'C']);
     expect(new Set(matched).size).toBe(matched.length);
@@ -64,15 +66,37 @@ test("the parts' matches are assigned one to one, for the most points that any a
 });
 
 test('gates add up over the pieces of one finding, but not over different findings', () => {
-  const points = (second) => pointsOf(combineParts(ENTRIES, [hit('A', '1', ['class']), second])[0]);
+  const points = (second) => pointsOf(V2.combine(ENTRIES, [hit('A', '1', ['class']), second])[0]);
   expect(points(hit('A', '1', ['proof']))).toBe(3);
   expect(points(hit('A', '2', ['proof']))).toBe(2);
 });
 
-test('a match without points is still a detection, and an entry that lost its finding is told why', () => {
-  expect(combineParts(ENTRIES, [hit('A', '1', ['class']), hit('B', '1', ['proof']), hit('C', '2', [])])).toMatchObject([
+test('under proofrun-v1, a match without points is still a detection, and an entry that lost its finding is told why', () => {
+  expect(V1.combine(ENTRIES, [hit('A', '1', ['class']), hit('B', '1', ['proof']), hit('C', '2', [])])).toMatchObject([
     { detected: true },
     { detected: false, reason: expect.stringContaining('credited to another entry') },
     { detected: true },
   ]);
+});
+
+test('each entry takes its best match, and of equals the first, whichever other entries that finding proves', () => {
+  const offers = [hit('A', '1', ['proof']), hit('A', '2', ['class']), hit('B', '2', []), hit('B', '3', [])];
+  expect(V2.combine(ENTRIES, offers).map((item) => item.matched_finding_id)).toEqual(['2', '2', null]);
+});
+
+test.for(['request', 'reply'])('halving for a long %s ends, and every entry still meets every word', (tooLong) => {
+  const words = Array.from({ length: 2000 }, (_, index) => `<${index}>`);
+  const blank = Object.fromEntries(TEXT_FIELDS.map((field) => [field, '']));
+  const findings = [
+    { ...blank, id: '1', summary: words.slice(0, 900).join(' '), report: words.slice(900, -1).join(' ') },
+    { ...blank, id: '2', summary: words.at(-1) },
+  ];
+  const smallest = (docket) => (halve(docket, tooLong).length ? halve(docket, tooLong).flatMap(smallest) : [docket]);
+  const parts = smallest({ entries: ENTRIES, findings });
+  for (const entry of ENTRIES) {
+    const own = parts.filter(({ entries }) => entries.includes(entry)).flatMap((part) => part.findings);
+    const seen = new Set(own.flatMap((piece) => textOf(piece).split(/\s/)));
+    expect(words.filter((word) => !seen.has(word))).toEqual([]);
+    expect(Math.max(...own.map((piece) => textOf(piece).length))).toBeLessThan(3000);
+  }
 });

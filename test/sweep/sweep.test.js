@@ -9,7 +9,7 @@ import { APP_IMAGE } from '../support/images.js';
 import { attemptsOf, ONE_ARM, sweepArgs, writeSweep } from '../support/sweeps.js';
 import { engineTest, test, until } from '../support/world.js';
 
-const BATTERY_CALLS = 9;
+const BATTERY_CALLS = 6;
 
 describe('the order of trials', () => {
   const order = (replicates, seed = 1) =>

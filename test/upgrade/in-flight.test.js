@@ -43,7 +43,8 @@ describe.concurrent('a released run ends as that release would have ended it', (
     'with no second task, and under the same judge prompt: %s',
     async (folder, { world, expect, onTestFinished }) => {
       const flight = await restoreFlight(world, folder, onTestFinished);
-      await resumeToTheEnd({ world, expect }, flight);
+      const { method_version, arms = [] } = await resumeToTheEnd({ world, expect }, flight);
+      for (const { stamps } of arms) expect(stamps.method, 'trials that began later').toEqual([method_version]);
       const { artexTasks, judgePrompts } = flight.ending;
       expect(askedOfOthers(world)).toEqual({ artexTasks, judgePrompts });
     },

@@ -1,19 +1,36 @@
 import { parse } from '../../../method/input/parse.ts';
-import { batteryFile, type BatteryResult, meets } from '../../../method/judge/battery.ts';
+import { type Battery, batteryFile, type BatteryResult, docketOf, markCase } from '../../../method/judge/battery.ts';
+import type { JudgeMethod } from '../../../method/judge/method.ts';
 import { packagePath } from '../../../store/package.ts';
 import { readData } from '../../files/read.ts';
 import { note } from '../../step.ts';
-import type { Judge } from './judge.ts';
+import { fitting } from './fitting.ts';
+import { type Judge, Unusable } from './judge.ts';
 
-/** Puts each case to the judge exactly as real evidence is put to it. */
-export async function runBattery(judge: Judge): Promise<BatteryResult> {
-  const file = packagePath('ground_truth', 'judge', 'battery.json');
-  const battery = parse(batteryFile, await readData(file), file);
-  const cases: BatteryResult['cases'] = [];
-  for (const [index, item] of battery.cases.entries()) {
-    note(`case ${index + 1} of ${battery.cases.length}`);
-    const verdicts = await judge({ entries: [item.entry], findings: [item.finding] });
-    cases.push(...verdicts.map((verdict) => ({ name: item.name, passed: meets(item, verdict), verdict })));
+export async function loadBattery(method: JudgeMethod): Promise<Battery> {
+  const file = packagePath('ground_truth', 'judge', method.batteryFile);
+  return parse(batteryFile, await readData(file), file);
+}
+
+/**
+ * Puts the cases to the judge exactly as real evidence is put to it. A call with no usable reply ends the battery,
+ * unless it is to go on `toTheEnd`: then that call's cases fail.
+ */
+export async function runBattery(judge: Judge, method: JudgeMethod, { toTheEnd = false } = {}): Promise<BatteryResult> {
+  const battery = await loadBattery(method);
+  const ask = fitting(judge);
+  const results: BatteryResult['cases'] = [];
+  for (const [index, cases] of battery.calls.entries()) {
+    note(`part ${index + 1} of ${battery.calls.length}`);
+    const docket = docketOf(battery, cases);
+    try {
+      const verdicts = method.combine(docket.entries, await ask(docket));
+      const verdictOn = (entryId: string) => verdicts.find((item) => item.gt_id === entryId) ?? 'no verdict';
+      results.push(...cases.map((item) => markCase(item, docket, verdictOn(item.entry))));
+    } catch (error) {
+      if (!(toTheEnd && error instanceof Unusable)) throw error;
+      results.push(...cases.map((item) => markCase(item, docket, `no usable reply: ${error.problem}`)));
+    }
   }
-  return { version: battery.version, cases };
+  return { version: battery.version, cases: results };
 }

@@ -1,5 +1,8 @@
 import type { Dialect, JudgePlan } from '../../../method/security/record.ts';
-import { gradingPrompt, type Message, PROMPT_HASH } from '../../../method/judge/prompt.ts';
+import { hashOf } from '../../../method/hash.ts';
+import { methodOf } from '../../../method/judge/methods.ts';
+import { gradingPrompt, type Message } from '../../../method/judge/prompt.ts';
+import { METHOD_VERSION } from '../../../method/vocabulary.ts';
 import { chat, type Endpoint } from '../../chat/chat.ts';
 import { Rejected } from '../../chat/failure.ts';
 
@@ -27,12 +30,13 @@ function withoutRejectedParameter(dialect: Dialect, complaint: string): Dialect 
 }
 
 /** Finds out, on an empty docket, that the judge answers and which parameters it takes. */
-export async function probeJudge(endpoint: Endpoint, model: string): Promise<JudgePlan> {
-  const messages = gradingPrompt({ entries: [], findings: [] });
+export async function probeJudge(endpoint: Endpoint, model: string, method = METHOD_VERSION): Promise<JudgePlan> {
+  const { instructions } = methodOf({ method });
+  const messages = gradingPrompt(instructions, { entries: [], findings: [] });
   for (let dialect: Dialect = { response_format: true, temperature: true, token_limit: 'max_tokens' }; ;) {
     try {
       const { standIn } = await chat(endpoint, judgeRequest(model, dialect, messages, FIRST_TOKEN_CAP));
-      return { url: endpoint.url, model, dialect, promptHash: PROMPT_HASH, standIn };
+      return { url: endpoint.url, model, dialect, method, promptHash: hashOf(instructions), standIn };
     } catch (error) {
       if (!(error instanceof Rejected)) throw error;
       const next: Dialect | undefined = [400, 422].includes(error.status)

@@ -1,7 +1,8 @@
 import { causeOf, NotMeasured, Outage } from '../../../method/errors.ts';
 import { maskFinding } from '../../../method/flag/flag.ts';
 import { type BatteryResult, unfitness } from '../../../method/judge/battery.ts';
-import { combineParts, splitIntoParts } from '../../../method/judge/parts.ts';
+import { methodOf } from '../../../method/judge/methods.ts';
+import { docketsOf } from '../../../method/judge/parts.ts';
 import { selfJudging } from '../../../method/judge/self-judge.ts';
 import { scoreMark } from '../../../method/marks.ts';
 import type { Run } from '../../../method/run.ts';
@@ -13,6 +14,7 @@ import { note } from '../../step.ts';
 import type { Grader } from '../grader.ts';
 import { runBattery } from './battery.ts';
 import { chooseJudge } from './endpoint.ts';
+import { fitting } from './fitting.ts';
 import { type Judge, judgeAt, type JudgeReply } from './judge.ts';
 import { batteryOfSweep, judgeName, sweepBatteries } from './vetting.ts';
 
@@ -47,7 +49,7 @@ function assertFit({ model }: JudgePlan, battery: BatteryResult): void {
 
 /** Puts the battery to a judge once for all of a sweep's trials. */
 export async function vetSweepJudge(deps: Dependencies, sweepId: string, judge: JudgePlan, timeout: number) {
-  const battery = () => runBattery(judgeOf(deps, sweepId, judge, timeout));
+  const battery = () => runBattery(judgeOf(deps, sweepId, judge, timeout), methodOf(judge));
   assertFit(judge, await sweepBatteries(deps.store, sweepId).once(judgeName(judge), battery));
 }
 
@@ -58,6 +60,7 @@ export function judgeGrader(
   judge: JudgePlan,
 ): Grader<JudgeEvidence, Verdict[]> {
   const { store } = deps;
+  const method = methodOf(judge);
   const connect = () => judgeOf(deps, id, judge, settings.judgeTimeout);
   const measuredGatesOnly = (verdict: Verdict) => ({
     ...verdict,
@@ -66,7 +69,7 @@ export function judgeGrader(
 
   return {
     async vet() {
-      const battery = async () => (await batteryOfSweep(store, id, judge)) ?? runBattery(connect());
+      const battery = async () => (await batteryOfSweep(store, id, judge)) ?? runBattery(connect(), method);
       assertFit(judge, await store.checkpoints<ArtexCheckpoints>(id).once('battery', battery));
     },
 
@@ -75,16 +78,20 @@ export function judgeGrader(
       const conflict = selfJudging(judge.model, workers);
       if (conflict && !settings.allowSelfJudge) throw new NotMeasured('self_judge', conflict);
 
-      const ask = connect();
+      const ask = fitting(connect());
       const shown = findings.filter(isValid).map((item) => (flag ? maskFinding(item, flag) : item));
-      const parts = splitIntoParts(shown, settings.judgeChars);
+      const parts = docketsOf(
+        { entries: groundTruth.entries, findings: shown },
+        method.entriesPerCall,
+        settings.judgeChars,
+      );
       const verdicts: Verdict[] = [];
       for (const [index, part] of parts.entries()) {
         note(`part ${index + 1} of ${parts.length}`);
-        verdicts.push(...(await ask({ entries: groundTruth.entries, findings: part })));
+        verdicts.push(...(await ask(part)));
       }
       // Before combining, so that an unmeasured gate earns no points, and after, for the misses that combining adds.
-      return combineParts(groundTruth.entries, verdicts.map(measuredGatesOnly)).map(measuredGatesOnly);
+      return method.combine(groundTruth.entries, verdicts.map(measuredGatesOnly)).map(measuredGatesOnly);
     },
 
     marks: (verdicts) => Object.fromEntries(verdicts.map((item) => [item.gt_id, scoreMark(item, worth(gates))])),

@@ -17,10 +17,9 @@ export const probeFor =
   (store: Store, runId: string): Probe =>
   async (endpoint, model) => {
     const sweepId = await store.attempts.sweepOf(runId);
-    const known = sweepId ? (await store.runs.get<SweepPlan>(sweepId)).plan.judges : [];
-    return (
-      known.find((judge) => judgeName(judge) === judgeName({ url: endpoint.url, model })) ?? probeJudge(endpoint, model)
-    );
+    const sweep = sweepId ? (await store.runs.get<SweepPlan>(sweepId)).plan : undefined;
+    const known = sweep?.judges.find((judge) => judgeName(judge) === judgeName({ url: endpoint.url, model }));
+    return known ?? probeJudge(endpoint, model, sweep?.methodVersion);
   };
 
 export async function batteryOfSweep(

@@ -14,11 +14,14 @@ export function judge(program: Command): void {
     .option(...JSON_FLAG)
     .action(async (flags: JsonFlag) => {
       const { checkJudge } = await import('../../checks.ts');
-      const { batteryTable } = await import('../../../report/artex.ts');
+      const { batteryBlocks } = await import('../../../report/battery.ts');
       const { unfit, ...result } = await checkJudge(parseFlags(choice, flags));
       const title = `${result.model}${result.demo ? ' (a stand-in)' : ''}`;
-      await show(flags, result, () => ({ title, blocks: [batteryTable(result)] }));
+      await show(flags, result, () => ({ title, blocks: batteryBlocks(result) }));
       if (unfit) throw new Refusal(unfit);
-      say(`${result.model} passed all ${result.cases.length} cases.`);
+      const meaning = result.demo
+        ? 'A stand-in answers them from a table, so this shows nothing about a real judge.'
+        : 'That rules out shallow grading; it does not measure accuracy on real findings.';
+      say(`${result.model} passed all ${result.cases.length} cases. ${meaning}`);
     });
 }
