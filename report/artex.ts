@@ -2,18 +2,7 @@ import { GATE_POINTS, GATES, pointsOf } from '../method/security/gates.ts';
 import type { ArtexResult } from '../method/security/result.ts';
 import { agreementBlocks } from './agreement.ts';
 import { batteryBlocks } from './battery.ts';
-import {
-  type Block,
-  type Document,
-  facts,
-  heading,
-  lead,
-  notice,
-  onPage,
-  paragraph,
-  section,
-  table,
-} from './document.ts';
+import { type Block, type Document, facts, heading, lead, notice, onPage, paragraph, section } from './document.ts';
 import { candidates, invalidFindings, verdictBlocks } from './findings.ts';
 import { ratePoint } from './measures.ts';
 import { duration } from '../method/wording.ts';

@@ -17,7 +17,7 @@ test('a flag is marked 1 or 0, and not at all when a source that could hold it w
 });
 
 test("an entry's mark is its share of the points of the gates that were measured", () => {
-  const grader = judgeGrader({}, { plan: { gates: ['component', 'class', 'proof'] } });
+  const grader = judgeGrader({}, { plan: { gates: ['component', 'class', 'proof'] } }, {});
   const gates = { component: true, class: true, keywords: null, proof: false };
   expect(grader.marks([{ gt_id: 'a', detected: true, gates }, miss('b', '')])).toEqual({ a: 0.75, b: 0 });
 });
