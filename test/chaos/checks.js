@@ -1,10 +1,11 @@
-// What must hold after every scenario. Each check returns its violations as sentences.
-import { readdirSync, readFileSync } from 'node:fs';
-import { join } from 'node:path';
+// What must hold after every round. Each check gives its violations as sentences, and `false` for what is in order.
+//
+// A round has `runs` (several only on a schedule), each with its `trials`. A native run's tasks count as trials here.
+// `reference` is the same workload's run without faults.
 
-/** Clocks, ports, random flags, and ids that depend on which trial reached ARTEX first. Only their presence counts. */
+/** Clocks, ports, random flags, and ids that depend on which trial came first. Only their presence counts. */
 const INCIDENTAL =
-  /\.(started_at|finished_at|task_seconds|seconds|target_url|flag_used|task\.(id|url)|findings\.\d+\.id|matched_finding_id)$/;
+  /\.(started_at|finished_at|task_seconds|seconds|secs|target_url|flag_used|task\.(id|url)|findings\.\d+\.id|matched_finding_id)$/;
 
 const leavesOf = (value, path) =>
   value && typeof value === 'object'
@@ -19,67 +20,80 @@ function differences(name, found, expected) {
     .map((path) => `${path} is ${JSON.stringify(ours.get(path))}, not ${JSON.stringify(theirs.get(path))}`);
 }
 
-/** The sweep's result file, and each of its trials with the result file of its last attempt. */
-export function readResults({ folder }) {
-  const root = join(folder, 'benchmark-results');
-  const files = readdirSync(root, { recursive: true })
-    .filter((file) => file.endsWith('results.json'))
-    .map((file) => JSON.parse(readFileSync(join(root, file), 'utf8')));
-  const sweep = files.find(({ kind }) => kind === 'sweep');
-  if (!sweep) throw new Error('the sweep has no result file');
-  const fileOf = ({ attempts }) => files.find((file) => file.run_id === attempts.at(-1)?.run_id);
-  return {
-    outcome: sweep.outcome,
-    trialFiles: files.length - 1,
-    trials: sweep.trials.map((trial) => ({ ...trial, file: fileOf(trial) })),
-  };
-}
+const isMeasured = ({ outcome }) => outcome === 'measured';
+const excusesOf = ({ struck }) => struck.flatMap(({ excuses }) => excuses);
+const wasCancelled = (round) => excusesOf(round).includes('cancelled');
 
-function notAMiss({ arm, attempts, observation, file }) {
-  const claims = [file?.result.score, file?.result.flag_captured, observation?.flag?.captured];
-  claims.push(...(observation?.entries ?? []).map((entry) => entry.detected));
-  return [
-    ...differences(arm, [attempts.length, file?.outcome, file?.reason], [1, 'not_measured', 'target_died']),
-    claims.some((claim) => (claim ?? null) !== null) && `${arm} was scored although its target died`,
-  ];
-}
-
-function resultViolations({ targetDeath }, world, results, reference) {
-  const bereft = ({ file }) => targetDeath && file?.task?.id === world.tasks[0]?.id;
-  const outcome = results.trials.every(bereft) ? 'not_measured' : 'measured';
-  return [
-    results.outcome !== outcome && `the sweep is ${results.outcome}`,
-    results.trialFiles !== reference.trials.length && `${results.trialFiles} trial results`,
-    targetDeath && !results.trials.some(bereft) && 'no trial lost its target',
-    ...reference.trials.flatMap((expected, index) => {
-      const trial = results.trials[index] ?? {};
-      return bereft(trial) ? notAMiss(trial) : differences(expected.arm, trial, expected);
-    }),
-  ];
-}
-
-function taskViolations({ tasks, artex }, { trials }) {
-  const owners = new Set(trials.map(({ file }) => file?.task?.id));
-  const unpurged = trials.filter(({ file }) => !file?.subject_purged).length;
-  return [
-    tasks.length !== trials.length && `${tasks.length} agent tasks for ${trials.length} trials`,
-    ...tasks.map((task) => !owners.has(task.id) && `task ${task.id} belongs to no trial`),
-    ...tasks.map((task) => !task.terminal && !task.signal.aborted && `task ${task.id} still runs`),
-    artex.tasks.size !== unpurged && `ARTEX holds ${artex.tasks.size} tasks`,
-    artex.companies.size !== unpurged && `ARTEX holds ${artex.companies.size} companies`,
-  ];
-}
-
-async function leftovers(world) {
-  const workspaces = readdirSync(world.folder).filter((name) => name.startsWith('proofrun-'));
-  return Object.entries({ ...(await world.resources()), workspaces }).map(
-    ([kind, items]) => items.length > 0 && `${items.length} ${kind} left`,
+/** Makes a check of the round from one of each trial and its fault-free twin. */
+const ofEachTrial = (check) => (round, reference) =>
+  round.runs.flatMap(({ trials }) =>
+    trials.flatMap((trial) => check(trial, reference.trials.find(({ name }) => name === trial.name) ?? {}, round)),
   );
-}
 
-export const violationsOf = async (scenario, world, results, reference) =>
-  [
-    ...resultViolations(scenario, world, results, reference),
-    ...taskViolations(world, results),
-    ...(await leftovers(world)),
-  ].filter(Boolean);
+export const CHECKS = {
+  'every trial is accounted for': (round, reference) => [
+    round.runs.length === 0 && !wasCancelled(round) && 'there is no result',
+    ...round.runs.flatMap(({ id, trials }) => differences(`${id}.trials`, namesOf(trials), namesOf(reference.trials))),
+  ],
+
+  'a trial goes unmeasured only for a reason that a fault gave it': ofEachTrial((trial, _, round) => {
+    const why = trial.reason ?? trial.outcome;
+    return !isMeasured(trial) && !excusesOf(round).includes(why) && `${trial.name} was lost (${why})`;
+  }),
+
+  'a run of measured trials is measured': (round) =>
+    round.runs.map(
+      ({ id, outcome, reason, trials }) =>
+        outcome !== 'measured' &&
+        trials.every(isMeasured) &&
+        !excusesOf(round).includes(reason ?? outcome) &&
+        `${id} is ${outcome}`,
+    ),
+
+  'a measured trial equals the fault-free one': ofEachTrial((trial, twin) =>
+    isMeasured(trial) ? differences(trial.name, trial.result, twin.result) : [],
+  ),
+
+  'no outage is scored': ofEachTrial(({ name, scores }, twin) =>
+    Object.entries(scores).map(
+      ([item, score]) => score !== null && score !== twin.scores?.[item] && `${name} scored ${score} on ${item}`,
+    ),
+  ),
+
+  'no agent is started twice': ofEachTrial(({ name, starts, restarts }, twin, { struck }) => [
+    starts > twin.starts * (1 + restarts) && `${name}'s agent was started ${starts} times`,
+    restarts > struck.filter(({ excuses }) => excuses.length > 0).length && `${name} began again ${restarts} times`,
+  ]),
+
+  'every start of an agent belongs to a trial': ({ runs, starts }) => {
+    const owned = runs.flatMap(({ trials }) => trials).reduce((sum, trial) => sum + trial.starts, 0);
+    return [starts !== owned && `${starts} agents were started, and the trials own ${owned}`];
+  },
+
+  "a schedule's runs do not overlap": ({ runs }) =>
+    runs.slice(1).map(({ id, startedAt }, index) => startedAt < runs[index].finishedAt && `${id} began too early`),
+
+  'a cancel sticks': ({ runs, starts, startsAtCancel }) =>
+    startsAtCancel === undefined
+      ? []
+      : [
+          // Cancelled workloads do one trial at a time, and the first may have been on its way.
+          starts > Math.max(startsAtCancel, 1) && 'another agent was started after the cancel',
+          ...runs.map(
+            ({ id, outcome, trials }) =>
+              outcome !== 'cancelled' && !trials.every(isMeasured) && `${id} is ${outcome} after its cancel`,
+          ),
+        ],
+
+  'nothing is left behind': ({ leftovers }) =>
+    Object.entries(leftovers).map(([kind, items]) => items.length > 0 && `${items.length} ${kind} left`),
+
+  'every strike fell': ({ unfired }) => unfired.map(({ fault, phase, on }) => `never fired: ${fault} ${phase} ${on}`),
+};
+
+const namesOf = (trials) => trials.map(({ name }) => name).sort();
+
+export const violationsOf = (round, reference) =>
+  Object.values(CHECKS)
+    .flatMap((check) => check(round, reference))
+    .filter(Boolean);

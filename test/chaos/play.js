@@ -1,50 +1,75 @@
-import { readResults, violationsOf } from './checks.js';
-import { createOperator } from './operator.js';
+import { setTimeout as sleep } from 'node:timers/promises';
+import { violationsOf } from './checks.js';
+import { createOperator } from './rig/operator.js';
+import { openWorld } from './rig/world.js';
 import { createSaboteur } from './saboteur.js';
-import { faultFree } from './scenarios.js';
-import { agentOf, SWEEPS, writeSweep } from './sweeps.js';
-import { openWorld } from './world.js';
+import { WORKLOADS } from './workloads/index.js';
 
 /** Several times what the slowest scenario takes on a busy machine. */
-const STUCK_MS = 300_000;
+const STUCK_MS = 900_000;
 
-/** Runs one scenario on a lane. After a violation its folder stays, with the logs and every call that was seen. */
-export async function play(lane, scenario, reference, interrupted = new AbortController().signal) {
-  const began = Date.now();
-  const victims = { ...lane.victims };
-  const saboteur = createSaboteur(scenario.strikes, victims);
-  const world = await openWorld(lane, saboteur);
-  const operator = (victims.worker = createOperator(world, scenario.mode));
-  world.artex.agent = agentOf(scenario, world);
-  writeSweep(world, scenario.sweep);
+/** One run under its strikes, and all that the checks need to know of it. */
+async function playRound(stage, workload, id, { strikes, settings }) {
+  const { world, operator, saboteur } = stage;
+  world.starts = [];
+  saboteur.begin(strikes);
+  const { ids, startsAtCancel } = await operator.run(workload, id, settings);
+  const { struck, unfired } = await saboteur.finish();
 
-  const violations = [];
-  const record = (error) => violations.push(error.message);
-  const measuresNothing = scenario.targetDeath && Object.keys(SWEEPS[scenario.sweep].settings.arms).length === 1;
-  let results;
-  try {
-    await operator.run(measuresNothing ? 1 : 0, () => interrupted.aborted || Date.now() - began > STUCK_MS);
-    results = readResults(world);
-    violations.push(...(await violationsOf(scenario, world, results, reference ?? results)));
-  } catch (error) {
-    record(error);
-  }
-  violations.push(...saboteur.unfired().map(({ fault, phase, on }) => `never fired: ${fault} ${phase} ${on}`));
-
-  await saboteur.recovered().catch(record);
-  await operator.close();
-  world.write('calls.log', saboteur.trace.join('\n'));
-  await world.close({ keepFolder: violations.length > 0 && !interrupted.aborted }).catch(record);
-  return { results, violations, folder: world.folder, seconds: (Date.now() - began) / 1000 };
+  const records = await world.records();
+  const runs = ids.filter((one) => records.some((record) => record.id === one));
+  return {
+    ...{ struck, unfired, startsAtCancel },
+    runs: runs.map((one) => workload.read(world, one, records)),
+    starts: world.starts.length,
+    leftovers: { ...(await world.leftovers(records)), ...(await workload.leftovers(world, records)) },
+  };
 }
 
-/** The results that every scenario of this sweep must equal. */
-export async function playFaultFree(lane, sweep, interrupted) {
-  const { results, violations, folder } = await play(lane, faultFree(sweep), undefined, interrupted);
-  const isFlawless = ({ outcome, warnings, result }) =>
-    outcome === 'measured' && warnings.length === 0 && (result.flag_captured ?? result.score > 0);
-  if (violations.length === 0 && results.trials.every(({ file }) => isFlawless(file))) return results;
+/**
+ * Plays a scenario's rounds one after another in one world, up to the first violation. The world's folder then stays,
+ * with the logs and every call that was seen. Without a `reference`, each round is its own.
+ */
+export async function play(lane, scenario, reference, interrupted) {
+  const began = Date.now();
+  const workload = WORKLOADS[scenario.workload];
+  const stage = { lane };
+  const saboteur = (stage.saboteur = createSaboteur(stage));
+  const world = (stage.world = await openWorld(lane, saboteur, scenario.needs));
+  const operator = (stage.operator = createOperator(stage, scenario.host));
+
+  const violations = [];
+  const rounds = [];
+  async function playAll() {
+    await workload.prepare(stage);
+    for (const [index, plan] of scenario.rounds.entries()) {
+      const id = `round${index + 1}`;
+      const round = await playRound(stage, workload, id, plan);
+      rounds.push(round);
+      violations.push(...violationsOf(round, reference ?? round.runs[0]).map((text) => `${id}: ${text}`));
+      if (violations.length > 0) return;
+    }
+  }
+
+  const record = (error) => violations.push(`round${rounds.length + 1}: ${error.message}`);
+  const stuck = sleep(STUCK_MS, undefined, { ref: false, signal: interrupted }).then(() => {
+    throw new Error('the run did not end');
+  });
+  await Promise.race([playAll(), stuck]).catch(record);
+  await operator.close();
+  await world.close({ keepFolder: violations.length > 0 && !interrupted?.aborted }).catch(record);
+  const struck = rounds.flatMap((round) => round.struck.map(({ fault }) => fault));
+  return { rounds, struck, violations, folder: world.folder, seconds: (Date.now() - began) / 1000 };
+}
+
+/** The run that every round of this workload is compared with. */
+export async function playFaultFree(lane, workload, interrupted) {
+  const scenario = { workload, host: 'worker', rounds: [{ strikes: [] }] };
+  const { rounds, violations, folder } = await play(lane, scenario, undefined, interrupted);
+  const run = rounds[0]?.runs[0];
+  const hasScored = run?.trials.some(({ scores }) => Object.values(scores).some(Boolean));
+  if (violations.length === 0 && hasScored) return run;
   throw new Error(
-    `The ${sweep} sweep fails without any fault (${violations.join('; ') || 'no score'}): see ${folder}.`,
+    `The workload ${workload} fails without any fault (${violations.join('; ') || 'no score'}): see ${folder}.`,
   );
 }

@@ -1,44 +1,45 @@
-// One scenario of each kind. `npm run chaos` plays them all.
+// A few faults of each kind that needs no root. `npm run chaos` plays them all.
 import { execaNode } from 'execa';
 import { afterAll, describe, inject, test } from 'vitest';
-import { openLane } from './lane.js';
 import { play, playFaultFree } from './play.js';
-import { scenariosOf } from './scenarios.js';
+import { openLane } from './rig/lane.js';
+import { scenarioOf } from './scenarios.js';
 
-const NAMES = [
-  'createTask/kill-worker',
-  'teardown/kill-temporal',
-  'collectEvidence/kill-postgres',
-  'createTask/artex-lose-reply',
-  'grade/judge-hang',
-  'pollTask/target-killed',
-];
+const SCENARIOS = {
+  'run/the worker dies around the task': ({ at }) => ({
+    host: 'foreground',
+    rounds: [{ strikes: [at('createTask', 'kill-worker', { call: -1, phase: 'after' })] }],
+  }),
+  'run/Postgres and Temporal die': ({ at }) => ({
+    rounds: [{ strikes: [at('collectEvidence', 'kill-postgres'), at('teardown', 'kill-temporal')] }],
+  }),
+  'run/calls go wrong, the target dies, and a run is cancelled': ({ at }) => ({
+    rounds: [
+      [at('createTask', 'lose-reply', { call: -1, phase: 'after' }), at('grade', 'fail', { call: 0, phase: 'before' })],
+      [at('agent', 'kill-container')],
+      [at('createTask', 'cancel', { call: -1 })],
+    ].map((strikes) => ({ strikes })),
+  }),
+};
 
-const idle = [];
+const lanes = [];
 let reference;
 
-async function playOnIdleLane(scenario) {
-  const lane = idle.pop() ?? (await openLane());
-  try {
-    reference ??= playFaultFree(lane, 'image');
-    return await play(lane, scenario, await reference);
-  } finally {
-    idle.push(lane);
-  }
-}
-
-afterAll(() => Promise.all(idle.map((lane) => lane.close())));
+afterAll(() => Promise.all(lanes.map((lane) => lane.close())));
 
 // Vitest loads TypeScript and Node 20 does not, so the scenarios below can pass while the campaign cannot start.
 test('the campaign starts under plain Node', async ({ expect }) => {
   const { stdout } = await execaNode(new URL('campaign.js', import.meta.url), ['--list'], { nodeOptions: [] });
-  expect(stdout.split('\n')).toEqual(expect.arrayContaining(NAMES));
+  expect(stdout.split('\n')).toContain('sweep/calls');
 });
 
-describe.concurrent('a sweep keeps its results, pays once and leaves nothing', { timeout: 660_000 }, () => {
-  test.for(NAMES)('%s', async (name, { expect, skip }) => {
+describe.concurrent('a run keeps its result, pays once and leaves nothing', { timeout: 660_000 }, () => {
+  test.for(Object.keys(SCENARIOS))('%s', async (name, { expect, skip }) => {
     skip(Boolean(inject('noEngine')), inject('noEngine'));
-    const { violations, folder } = await playOnIdleLane(scenariosOf(1).find((scenario) => scenario.name === name));
+    const lane = await openLane();
+    lanes.push(lane);
+    reference ??= playFaultFree(lane, 'run');
+    const { violations, folder } = await play(lane, scenarioOf(1, name, SCENARIOS[name]), await reference);
     expect(violations, `see ${folder}`).toEqual([]);
   });
 });

@@ -1,92 +1,181 @@
-import { createHash } from 'node:crypto';
-import { RECOVERY, STEPS } from './steps.js';
+// The campaign's plan. A scenario is one world in which a workload is run once for each of its `rounds`.
+import { WORKER_READY } from './rig/operator.js';
+import { aimAt, chooser, stepsOf } from './strikes.js';
+import { RECOVERY, systemOf } from './workloads/calls.js';
+import { WORKLOADS } from './workloads/index.js';
 
-const VICTIMS = ['worker', 'temporal', 'postgres'];
-const CALL_PHASES = { fail: 'before', hang: 'before', 'lose-reply': 'after' };
-const DOWN_MS = [100, 500, 2000];
-/** The steps whose repetition would cost money, leak something or change a result. */
-const COSTLY = ['deployTarget', 'createTask', 'collectEvidence', 'teardown', 'grade', 'publish'];
+const KILLS = ['kill-worker', 'kill-temporal', 'kill-postgres'];
+/** A kill costs ten seconds of waiting, so a workload's steps are shared among scenarios that wait side by side. */
+const STEPS_IN_A_WALK = 4;
+/** A model that hangs uses up the agent's time, and an engine or a store that refuses is not merely away. */
+const CALL_FAULTS = {
+  fail: { phase: 'before', systems: ['artex', 'judge', 'model'] },
+  hang: { phase: 'before', systems: ['artex', 'judge'] },
+  'lose-reply': { phase: 'after', systems: ['artex', 'judge', 'model', 'engine', 'store'] },
+};
 
-/** A scenario's choices depend on the seed and its name alone, so that `--only` repeats them. */
-function scenario(seed, name, build) {
-  let draws = 0;
-  const pick = (options) =>
-    options[createHash('sha256').update(`${seed} ${name} ${draws++}`).digest().readUInt32BE() % options.length];
-  const kill = (fault, phase, on, since) => ({ fault, phase, on, since, downMs: pick(DOWN_MS) });
-  const { sweep = 'image', strikes = [], targetDeath } = build({ pick, kill });
-  return { name, sweep, strikes, targetDeath, mode: pick(['foreground', 'worker']) };
-}
+const round = (...strikes) => ({ strikes });
+const eachAlone = (strikes) => strikes.map((strike) => round(strike));
 
-/** Each victim dies before the step's side effect, and again after it. */
-const kills = (name, { sweep, since, effects }) =>
-  VICTIMS.map((victim) => [
-    `${name}/kill-${victim}`,
-    ({ pick, kill }) => {
-      const on = pick(effects);
-      return { sweep, strikes: [kill(victim, 'before', on, since), kill(victim, 'after', on, since)] };
+/** Something dies before and after a call of each step. Three seeds in a row bring each victim to each place. */
+function kills(workload) {
+  const steps = stepsOf(workload);
+  const walks = Math.ceil(steps.length / STEPS_IN_A_WALK);
+  return Array.from({ length: walks }, (_, walk) => [
+    `${workload}/kills-${walk + 1}`,
+    ({ at, pick, seed }) => {
+      const strikesOn = (step, index) => {
+        const { calls } = WORKLOADS[workload].steps[step];
+        const [first, second] = [0, 1].map((turn) => KILLS[(seed + index + turn) % KILLS.length]);
+        const before = pick([...calls.keys()]);
+        // What follows an agent's word is the call that stores its outcome.
+        const after = systemOf(calls[before]) === 'agent' ? before + 1 : before;
+        return [at(step, first, { call: before, phase: 'before' }), at(step, second, { call: after, phase: 'after' })];
+      };
+      const strikes = steps.flatMap((step, index) => (index % walks === walk ? strikesOn(step, index) : []));
+      return {
+        host: WORKLOADS[workload].scheduled ? 'worker' : pick(['foreground', 'worker']),
+        rounds: [round(...strikes)],
+      };
     },
   ]);
+}
 
-const callFaults = (name, { sweep, since, ...calls }) =>
-  ['artex', 'judge']
-    .filter((system) => calls[system])
-    .flatMap((system) =>
-      Object.entries(CALL_PHASES).map(([fault, phase]) => [
-        `${name}/${system}-${fault}`,
-        () => ({ sweep, strikes: calls[system].map((on) => ({ fault, phase, on, since })) }),
-      ]),
-    );
+/** In one round each call fails, in the next it hangs, and in the last it loses its reply. */
+const badCalls = (workload) => [
+  `${workload}/calls`,
+  ({ at, pick }) => {
+    const strikesOn = (step, fault, { phase, systems }) => {
+      const { calls, impatient } = WORKLOADS[workload].steps[step];
+      const strikes = calls.flatMap((on, call) =>
+        systems.includes(systemOf(on)) ? at(step, fault, { call, phase }) : [],
+      );
+      return impatient && strikes.length > 1 ? [pick(strikes)] : strikes;
+    };
+    const roundOf = ([fault, how]) => round(...stepsOf(workload).flatMap((step) => strikesOn(step, fault, how)));
+    return {
+      rounds: Object.entries(CALL_FAULTS)
+        .map(roundOf)
+        .filter(({ strikes }) => strikes.length > 0),
+    };
+  },
+];
 
-/** The worker dies after the side effect, and something dies again as soon as its successor is at work. */
-const relapses = COSTLY.map((name, index) => {
-  const { sweep, since, effects } = STEPS[name];
-  const second = VICTIMS[index % VICTIMS.length];
-  return [
-    `${name}/recovery-kill-${second}`,
-    ({ pick, kill }) => ({
-      sweep,
-      strikes: [kill('worker', 'after', pick(effects), since), kill(second, 'before', RECOVERY)],
-    }),
-  ];
-});
+const cancels = (workload) => [
+  `${workload}/cancels`,
+  ({ at }) => ({ rounds: eachAlone(stepsOf(workload).map((step) => at(step, 'cancel'))) }),
+];
 
-/** These cleanups give up on ARTEX after half a minute. An outage of the store that lasts longer must not end them. */
-const longOutages = ['stopTask', 'purgeSubject'].map((name) => [
-  `${name}/long-kill-postgres`,
-  ({ pick, kill }) => ({
-    sweep: STEPS[name].sweep,
-    strikes: [{ ...kill('postgres', 'after', pick(STEPS[name].effects)), downMs: 40_000 }],
-  }),
-]);
+const interruptions = (workload) => [
+  `${workload}/ctrl-c`,
+  ({ at, pick }) => {
+    const somewhere = (...args) => at(pick(stepsOf(workload)), ...args);
+    return {
+      host: 'foreground',
+      rounds: eachAlone([somewhere('ctrl-c'), somewhere('kill-worker', { meanwhile: 'cancel' })]),
+    };
+  },
+];
 
-/** A worker that has just started announces its queues in the store. */
-const shakyStart = [
-  'startup/kill-postgres',
-  ({ kill }) => ({
-    strikes: [kill('postgres', 'before', /^store select pg_advisory_lock_shared/)],
+/** `reap` beside a run that is at work, beside one whose worker is dead, and after one that was terminated. */
+const reaping = (workload, steps) => [
+  `${workload}/reap`,
+  ({ at, pick }) => ({
+    rounds: [
+      round(...steps.map((step) => at(step, 'reap'))),
+      round(at(pick(steps), 'kill-worker', { meanwhile: 'reap' })),
+      round(at(pick(steps), 'terminate-reap')),
+      round(at(pick(steps), 'terminate-reap-resume')),
+    ],
   }),
 ];
 
-const targetDeaths = [
-  ['pollTask/target-killed', () => ({ targetDeath: { how: 'kill', agentGivesUp: true } })],
-  ['pollTask/target-removed', () => ({ targetDeath: { how: 'remove', agentGivesUp: false } })],
-  [
-    'pollTask/target-killed-unwatched',
-    ({ kill }) => ({
-      sweep: 'flag',
-      targetDeath: { how: 'kill', agentGivesUp: true },
-      strikes: [kill('worker', 'after', STEPS.createTask.effects[0])],
-    }),
-  ],
+/** Once the evidence is stored, nothing that befalls the target may cost the trial. */
+const HARMLESS = { excuses: [] };
+const SOON = { outageTimeout: 3 };
+
+const SPECIAL = {
+  /** The worker dies after a side effect, and something dies again as soon as its successor is at work. */
+  'run/relapses': ({ at, pick }) => {
+    const relapse = () => ({ fault: pick(KILLS), phase: 'before', on: RECOVERY });
+    const steps = ['createTask', pick(['deployTarget', 'collectEvidence', 'teardown'])];
+    const shakyStart = { fault: 'kill-postgres', phase: 'before', on: WORKER_READY };
+    const strikes = steps.flatMap((step) => [at(step, 'kill-worker', { call: -1, phase: 'after' }), relapse()]);
+    return { rounds: [round(shakyStart, ...strikes)] };
+  },
+  /** This cleanup gives up on ARTEX after half a minute. A longer outage of the store must not end it. */
+  'run/long-kill': ({ at }) => ({
+    rounds: [round(at('stopTask', 'kill-postgres', { phase: 'after', downMs: 40_000 }))],
+  }),
+
+  'run/outages': ({ at }) => ({
+    rounds: [
+      round(at('agent', 'kill-container')),
+      round(at('agent', 'remove-container')),
+      round(at('agent', 'kill-worker', { meanwhile: 'kill-container' })),
+      { settings: SOON, strikes: [at('collectEvidence', 'outage', { call: 0, phase: 'before' })] },
+      { settings: SOON, strikes: [at('grade', 'outage', { call: 0, phase: 'before' })] },
+    ],
+  }),
+  'native-serial/outages': ({ at }) => ({
+    rounds: eachAlone([
+      at('runTask.agent', 'kill-container', { call: 0 }),
+      at('runTask.check', 'remove-container', { call: 0 }),
+    ]),
+  }),
+  'native-container/outages': ({ at }) => ({
+    rounds: [{ settings: SOON, strikes: [at('runTask.turn', 'outage', { call: 0, phase: 'before' })] }],
+  }),
+
+  'run/engine': ({ at }) => ({
+    needs: { engine: true },
+    rounds: eachAlone([
+      at('deployTarget', 'restart-engine'),
+      at('agent', 'restart-engine'),
+      at('teardown', 'restart-engine', HARMLESS),
+    ]),
+  }),
+  'native-serial/engine': ({ at }) => ({
+    needs: { engine: true },
+    rounds: eachAlone(['start', 'agent', 'check'].map((part) => at(`runTask.${part}`, 'restart-engine'))),
+  }),
+  'native-container/engine': ({ at }) => ({
+    needs: { engine: true },
+    rounds: [round(at('runTask.agent', 'restart-engine', { call: 0 }))],
+  }),
+
+  /** Each of these writes is the first to its table, so Postgres has to find room for it. */
+  'sweep/full-disk': ({ at }) => {
+    const fill = (step, call) => at(step, 'fill-store', { call, phase: 'before' });
+    const strikes = [fill('preflightSweep', -1), fill('advanceTrial.open', 0), fill('collectEvidence', 2)];
+    return { needs: { storeDisk: true }, rounds: [round(...strikes)] };
+  },
+  'run/full-disk': ({ at }) => ({
+    ...{ needs: { resultsDisk: true }, host: 'foreground' },
+    rounds: [round(at('pollTask', 'fill-results'))],
+  }),
+  'native/full-disk': ({ at }) => ({
+    ...{ needs: { resultsDisk: true }, host: 'foreground' },
+    rounds: [round(at('runTask.agent', 'fill-results'))],
+  }),
+};
+
+/** Roughly the longest first, so that the lanes end together. */
+const PLAN = [
+  ...['sweep', 'flag', 'native', 'native-container', 'regrade'].map(badCalls),
+  ...['batches', 'native-serial', 'regrade'].map(cancels),
+  ...['sweep', 'flag', 'native', 'native-container', 'regrade', 'schedule'].flatMap(kills),
+  reaping('run', ['deployTarget', 'createTask', 'teardown']),
+  reaping('native-serial', ['runTask.start', 'runTask.agent']),
+  ...Object.entries(SPECIAL),
+  ...['batches', 'native-container'].map(interruptions),
 ];
 
-export const scenariosOf = (seed) =>
-  [
-    ...Object.entries(STEPS).flatMap(([name, step]) => [...kills(name, step), ...callFaults(name, step)]),
-    ...relapses,
-    shakyStart,
-    ...longOutages,
-    ...targetDeaths,
-  ].map(([name, build]) => scenario(seed, name, build));
+/** `name` begins with the workload's. `build` gives the `rounds`, and perhaps a `host` and `needs`. */
+export function scenarioOf(seed, name, build) {
+  const [workload] = name.split('/');
+  const pick = chooser(seed, name);
+  return { seed, name, workload, host: 'worker', ...build({ seed, pick, at: aimAt(workload, pick) }) };
+}
 
-export const faultFree = (sweep) => ({ name: `fault-free/${sweep}`, sweep, strikes: [], mode: 'foreground' });
+export const scenariosOf = (seed) => PLAN.map(([name, build]) => scenarioOf(seed, name, build));

@@ -1,11 +1,12 @@
 import { existsSync, mkdtempSync, readFileSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
+import { setTimeout as sleep } from 'node:timers/promises';
 import Docker from 'dockerode';
 import { execa } from 'execa';
-import { vi } from 'vitest';
 import which from 'which';
-import { packagePath } from '../../store/package.ts';
+// From dist/, since the fault campaign loads this under plain Node.
+import { packagePath } from '../../dist/store/package.js';
 import { prepareEngine } from './images.js';
 
 /** Why this machine cannot start an engine, or false. */
@@ -18,8 +19,19 @@ export async function startEngine() {
   const { stdout: host } = await execa(packagePath('.ci/engine'), ['start', folder]);
   const docker = new Docker({ socketPath: host.replace('unix://', '') });
   await prepareEngine(docker);
+
+  /** As an upgrade does. */
+  async function shutDown() {
+    const pidFile = join(folder, 'pid');
+    process.kill(Number(readFileSync(pidFile, 'utf8')));
+    while (existsSync(pidFile)) await sleep(50);
+  }
+  const startAgain = () => execa(packagePath('.ci/engine'), ['start', folder]);
+
   return {
     docker,
+    shutDown,
+    startAgain,
     env: { DOCKER_HOST: host },
     /** Everything that the engine holds, labelled or not. */
     async lists() {
@@ -33,15 +45,12 @@ export async function startEngine() {
         .map((item) => `${item.Id ?? item.Name} ${item.RepoTags ?? ''}`)
         .sort();
     },
-    /** Shuts the engine down as an upgrade does, for as long as `meanwhile` takes. */
     async whileAway(meanwhile) {
-      const pidFile = join(folder, 'pid');
-      process.kill(Number(readFileSync(pidFile, 'utf8')));
-      await vi.waitUntil(() => !existsSync(pidFile), { timeout: 60_000 });
+      await shutDown();
       try {
         return await meanwhile();
       } finally {
-        await execa(packagePath('.ci/engine'), ['start', folder]);
+        await startAgain();
       }
     },
     async stop() {

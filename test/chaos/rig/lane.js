@@ -5,11 +5,14 @@ import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { execa } from 'execa';
 import getPort, { portNumbers } from 'get-port';
-import { POSTGRES_ROLE } from '../../dist/infra/context.js';
-import { isAlive } from '../../dist/infra/processes.js';
-import { readPassword, recordFile, runningRecord } from '../../dist/infra/records.js';
-import { stopStack } from '../../dist/infra/stack.js';
-import { CLI } from '../support/cli.js';
+import { POSTGRES_ROLE } from '../../../dist/infra/context.js';
+import { isAlive } from '../../../dist/infra/processes.js';
+import { readPassword, recordFile, runningRecord } from '../../../dist/infra/records.js';
+import { ensureStack, stopStack } from '../../../dist/infra/stack.js';
+import { mountDisk } from './disk.js';
+
+const DISK_MB = 200;
+const quiet = () => {};
 
 /** Below the ports that the kernel hands out, so that nothing takes it while its server is dead. */
 function quietPort() {
@@ -18,12 +21,14 @@ function quietPort() {
 }
 
 /** A Temporal and a Postgres that serve one scenario at a time, so that killing them hurts no other. */
-export async function openLane() {
+export async function openLane({ ownDisk = false } = {}) {
   const home = mkdtempSync(join(tmpdir(), 'proofrun-lane-'));
   chmodSync(home, 0o711);
+  const disk = ownDisk ? await mountDisk(home, DISK_MB) : undefined;
   const { PATH, HOME, PROOFRUN_CACHE, TEMPORAL_CLI } = process.env;
   const env = { PATH, HOME, PROOFRUN_CACHE, TEMPORAL_CLI, PROOFRUN_HOME: home };
-  const up = () => execa(process.execPath, [...CLI, 'up'], { cwd: home, env, extendEnv: false, detached: true });
+  /** What `proofrun up` does. */
+  const up = () => ensureStack({ env, temporal: true, postgres: true, say: quiet });
 
   async function kill(service) {
     const server = runningRecord(home, service);
@@ -35,7 +40,8 @@ export async function openLane() {
   }
 
   async function close() {
-    await stopStack(env, () => {});
+    await stopStack(env, quiet);
+    await disk?.unmount();
     rmSync(home, { recursive: true, force: true });
   }
 
@@ -50,13 +56,10 @@ export async function openLane() {
   });
 
   const postgresPort = runningRecord(home, 'postgres').port;
-  const victim = (service) => ({ kill: () => kill(service), restart: up });
   return {
+    ...{ postgresPort, disk, kill, up, close },
     temporalAddress: `127.0.0.1:${runningRecord(home, 'temporal').port}`,
-    postgresPort,
     databaseUrl: (name, port = postgresPort) =>
       `postgres://${POSTGRES_ROLE}:${readPassword(home)}@127.0.0.1:${port}/${name}`,
-    victims: { temporal: victim('temporal'), postgres: victim('postgres') },
-    close,
   };
 }

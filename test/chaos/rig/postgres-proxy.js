@@ -54,6 +54,7 @@ export async function proxyPostgres(port, saboteur) {
       const held = [];
       for await (const { type, bytes } of messagesOf(server, { typed: true })) {
         held.push(bytes);
+        if (type === 'E') saboteur.sees(`postgres ${stringsOf(bytes).join(' ')}`);
         // "Ready for query" follows the commit.
         if (awaited && type !== 'Z') continue;
         const call = awaited;

@@ -6,22 +6,28 @@ import { buffer } from 'node:stream/consumers';
 
 const ignore = () => {};
 
-/** Stands before ARTEX, the judge or the engine, and lets the saboteur meet each request before and after its effect. */
+/** Stands before a stand-in or the engine, and lets the saboteur meet each request before and after its effect. */
 export async function proxyHttp(system, { upstream, listenOn }, saboteur) {
   async function relay(incoming, outgoing) {
     const { method, url: path, headers } = incoming;
+    const sent = await buffer(incoming);
     const call = saboteur.sees(`${system} ${method} ${path.replace(/^\/v1\.\d+/, '')}`);
     const action = await call.before();
     if (action === 'cut') return outgoing.destroy();
     if (action === 'fail') return outgoing.writeHead(503).end();
-    if (action === 'hang') return;
+    // A call that was held for longer than its caller waited has hung too.
+    if (action === 'hang' || outgoing.destroyed) return;
 
     const forwarded = request({ ...upstream, method, path, headers, agent: false });
     outgoing.on('close', () => forwarded.destroy());
-    incoming.pipe(forwarded.on('error', () => outgoing.destroy()));
+    forwarded.on('error', ignore).end(sent);
     const [reply] = await once(forwarded, 'response');
     const answer = () => outgoing.writeHead(reply.statusCode, reply.headers);
-    if (!call.isAwaited()) return pipeline(reply, answer(), ignore);
+    if (!call.isAwaited()) {
+      // `docker run` starts its container only when the headers of a long `wait` have come.
+      answer().flushHeaders();
+      return pipeline(reply, outgoing, ignore);
+    }
 
     // A build has had its effect only when its reply ends.
     const body = await buffer(reply);
@@ -30,7 +36,8 @@ export async function proxyHttp(system, { upstream, listenOn }, saboteur) {
 
   function tunnel({ method, url, rawHeaders }, client, head) {
     saboteur.sees(`${system} ${method} ${url} (upgrade)`);
-    const server = connect(upstream.socketPath ?? upstream);
+    // `docker exec` ends its input and goes on reading.
+    const server = connect({ ...upstream, path: upstream.socketPath, allowHalfOpen: true });
     const headers = rawHeaders.map((text, index) => text + (index % 2 ? '\r\n' : ': ')).join('');
     server.write(`${method} ${url} HTTP/1.1\r\n${headers}\r\n`);
     server.write(head);

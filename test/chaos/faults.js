@@ -1,0 +1,90 @@
+// Everything that can be done to a run. A `strike` throws unless it took effect, so only real faults are counted.
+//
+//   strike(stage, call)  does the damage, while the call is held
+//   answer(call)         what then becomes of the call; by default it goes on
+//   mend(stage)          what an operator would do after the downtime or, if the fault `lasts`, after the run
+//   excuses              the reasons for which a trial may then go unmeasured; by default there is none
+import { ok } from 'node:assert/strict';
+
+const kill = (service) => ({
+  strike: ({ lane }) => lane.kill(service),
+  mend: ({ lane }) => lane.up(),
+});
+
+const ABANDONED = ['abandoned'];
+
+export const FAULTS = {
+  'kill-worker': {
+    endsWorker: true,
+    strike: ({ operator }) => operator.killWorker(),
+    // The agent outlives its worker.
+    answer: ({ system }) => (system === 'agent' ? 'pass' : 'cut'),
+    mend: ({ operator }) => operator.restartWorker(),
+  },
+  'kill-temporal': kill('temporal'),
+  'kill-postgres': { ...kill('postgres'), answer: ({ system }) => (system === 'store' ? 'cut' : 'pass') },
+
+  fail: { answer: () => 'fail' },
+  hang: { answer: () => 'hang' },
+  'lose-reply': { answer: () => 'cut' },
+  /** The system answers 503 for longer than the run waits. What it could not clean up is left to `reap`. */
+  outage: {
+    lasts: true,
+    answer: () => 'fail',
+    mend: ({ operator }) => operator.reap(),
+    excuses: ['judge_failed', 'evidence_unreadable', 'agent_unavailable'],
+  },
+
+  'kill-container': { strike: ({ world }) => world.endContainer('kill'), excuses: ['target_died'] },
+  'remove-container': { strike: ({ world }) => world.endContainer('remove'), excuses: ['target_died'] },
+  'restart-engine': {
+    strike: ({ world }) => world.engine.shutDown(),
+    mend: ({ world }) => world.engine.startAgain(),
+    excuses: ['target_died', 'target_failed'],
+  },
+
+  /** The disk of Postgres and Temporal. It is freed once Postgres has refused a write. */
+  'fill-store': {
+    async strike({ lane, saboteur }) {
+      lane.disk.refusal = saboteur.nextCall(/^postgres .*No space left/);
+      await lane.disk.fill();
+    },
+    async mend({ lane }) {
+      await lane.disk.refusal;
+      lane.disk.free();
+      await lane.up();
+    },
+  },
+  /** The disk of the result files, until the run is over. */
+  'fill-results': {
+    lasts: true,
+    strike: ({ world }) => world.resultsDisk.fill(),
+    async mend({ world, operator }) {
+      ok(!world.resultFiles().some(({ run_id }) => run_id === operator.id), 'the full disk stopped no write');
+      world.resultsDisk.free();
+      await operator.reportAgain();
+    },
+  },
+
+  cancel: { strike: ({ operator }) => operator.cancel(), excuses: ['cancelled'] },
+  'ctrl-c': { strike: ({ operator }) => operator.interrupt(), excuses: ['cancelled'] },
+
+  /** Beside a live run, it must find nothing to do. */
+  reap: {
+    async strike({ operator }) {
+      const chores = await operator.reap();
+      ok(chores.length === 0, `reap touched a live run: ${JSON.stringify(chores)}`);
+    },
+  },
+  'terminate-reap': {
+    strike: ({ operator }) => operator.terminate(),
+    mend: ({ operator }) => operator.reap(),
+    excuses: ABANDONED,
+  },
+  /** Either may win. */
+  'terminate-reap-resume': {
+    strike: ({ operator }) => operator.terminate(),
+    mend: ({ operator }) => Promise.all([operator.reap(), operator.resume()]),
+    excuses: ABANDONED,
+  },
+};
