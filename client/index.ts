@@ -1,7 +1,7 @@
 // The library's whole public surface.
 
 export { type FollowOptions, Proofrun } from './proofrun.ts';
-export type { RetryOptions } from './retry/retry.ts';
+export type { RetryOptions } from './retry/options.ts';
 export type { Status } from './status.ts';
 export { Refusal } from '../method/errors.ts';
 

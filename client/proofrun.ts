@@ -14,7 +14,7 @@ import { whyNoResult } from './closing.ts';
 import { openServices, type Services } from './connect.ts';
 import { Foreground } from './foreground.ts';
 import { accessFor, type HostingOptions } from './hosting.ts';
-import type { RetryOptions } from './retry/retry.ts';
+import type { RetryOptions } from './retry/options.ts';
 import { launch } from './launching.ts';
 import { lostRun } from './lost.ts';
 import { asOutage, explained, isStoreGone, ServiceAway } from './outages.ts';

@@ -39,10 +39,11 @@ export interface Complaint {
   body: unknown;
 }
 
+/** Ends the sentence that gives the endpoint's answer. */
 function advice(trouble: Trouble, status: number, { keySetting }: Endpoint): string {
-  if (trouble === 'bad_key') return ` It rejected the key; check ${keySetting}.`;
-  if (trouble === 'out_of_quota') return ' The account is out of quota.';
-  return status === 404 ? " Check the model's name, and whether the URL should end in /v1." : '';
+  if (trouble === 'bad_key') return `, and rejected the key; check ${keySetting}.`;
+  if (trouble === 'out_of_quota') return ', so the account is out of quota.';
+  return status === 404 ? "; check the model's name, and whether the URL should end in /v1." : '.';
 }
 
 function waitAskedMs({ headers, body }: Complaint): number | undefined {
@@ -64,12 +65,12 @@ export function errorFor(complaint: Complaint, endpoint: Endpoint, sent: string)
   const explanation = explanationOf(complaint.body);
   const words = quotable(explanation, endpoint.apiKey, sent);
   const answer = complaint.status < 300 ? 'with an error' : `HTTP ${status}`;
-  const message = `${endpoint.name} at ${endpoint.url} answered ${answer}${words && ` (${words})`}.`;
+  const message = `${endpoint.name} at ${endpoint.url} answered ${answer}${words && ` (${words})`}`;
   if (trouble !== 'provider_outage') {
     return new Rejected(message + advice(trouble, status, endpoint), trouble, status, explanation);
   }
 
   const wait = waitAskedMs(complaint);
   const Kind = status >= 500 ? ServerError : Outage;
-  return new Kind(wait ? `${message} It asks to wait ${duration(wait / 1000)}.` : message, wait);
+  return new Kind(wait ? `${message}. It asks to wait ${duration(wait / 1000)}.` : `${message}.`, wait);
 }

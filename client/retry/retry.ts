@@ -1,24 +1,16 @@
 // A retry opens the run's record again with what was measured already in it. From there it is a run like any other.
 import { Refusal } from '../../method/errors.ts';
-import { billOf, type RetryBill } from '../../method/retry/bill.ts';
+import { billOf } from '../../method/retry/bill.ts';
 import type { Run } from '../../method/run.ts';
 import { isSweep } from '../../method/sweep/record.ts';
 import { shellWord } from '../../method/wording.ts';
-import type { Origins } from '../../worker/settings.ts';
 import type { Services } from '../connect.ts';
 import { accessFor } from '../hosting.ts';
 import { statusOf } from '../status.ts';
 import type { Offer } from './offer.ts';
+import type { RetryOptions } from './options.ts';
 import { offerForRun } from './run.ts';
 import { offerForSweep } from './sweep.ts';
-
-export interface RetryOptions extends Origins {
-  /** Only work out the bill. */
-  dryRun?: boolean;
-  detach?: boolean;
-  /** Hears what the retry will pay for, before any of it starts. */
-  onBill?: (bill: RetryBill) => void;
-}
 
 /** Only the latest attempt has a next one. Otherwise each earlier one would be another chance. */
 async function assertIsWhole({ store }: Services, { id, plan }: Run): Promise<void> {

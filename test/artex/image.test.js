@@ -142,7 +142,7 @@ describe('an image that the engine lacks', () => {
     const digest = await push(world, repo);
     const step = await begin(world, { image: `${repo}:1` });
     const notes = [];
-    const activity = { heartbeat: ({ text }) => notes.push(text) };
+    const activity = { info: {}, heartbeat: ({ text }) => notes.push(text) };
 
     const result = await asyncLocalStorage.run(activity, () => step('deployTarget'));
     expect(notes).toContainEqual(expect.stringMatching(/^pulling .*app:1, \d+ MB so far$/));

@@ -101,7 +101,7 @@ describe("a provider's trouble is not measured", () => {
       { status: 429, body: [{ error: { details: [{ retryDelay: '34s' }] } }] },
       'wait 34s',
     ],
-    ['a bad key', 'the run', complaint(401, `${API_KEY} is wrong`), '([secret] is wrong). It rejected the key'],
+    ['a bad key', 'the run', complaint(401, `${API_KEY} is wrong`), '([secret] is wrong), and rejected the key'],
     ['an empty account', 'the run', complaint(402, 'Pay.'), 'out of quota'],
     ['a missing model', 'the run', complaint(404, 'No such model.'), 'No such model.'],
   ])('%s costs %s', async ([, cost, fault, words]) => {

@@ -7,6 +7,7 @@ import type { Labels } from '../engine/labels.ts';
 import { confinementFlags } from '../engine/limits.ts';
 import { call, complaintIn, eventsSince, inspectContainer, labelFlags, removeContainers } from '../engine/program.ts';
 import type { Environment } from '../environment.ts';
+import { chore } from './chores.ts';
 import { fateOf, lifeOf, showsDeath } from './fate.ts';
 import { Sandbox, type SandboxContext } from './sandbox.ts';
 
@@ -40,8 +41,12 @@ async function startFresh({ source, place, labels }: Try): Promise<Life> {
   throw attemptNumber() < PATIENCE ? new Outage(message) : new NotMeasured('sandbox_unavailable', message);
 }
 
-async function findRunning({ place: { engine, container } }: Try): Promise<Life> {
+async function findRunning({ keeper, place, shell }: Try): Promise<Life> {
+  const { engine, container } = place;
+  // The engine is slow to open a shell, so it begins meanwhile. A shell that fails shows when it is first needed.
+  const opening = chore(keeper, place, 'true', { shell }).catch(() => undefined);
   const found = await inspectContainer(engine, container);
+  await opening;
   if (found?.State.Running) return lifeOf(found);
   const message = 'The container stopped during the suite.';
   // An engine that does not remember the stop has been restarted, and its containers may yet come back.
