@@ -3,9 +3,9 @@
 // A round has `runs` (several only on a schedule), each with its `trials`. A native run's tasks count as trials here.
 // `reference` is the same workload's run without faults.
 
-/** Clocks, ports, random flags, and ids that depend on which trial came first. Only their presence counts. */
+/** Clocks, ports, random flags, and ids that depend on the engine or on what came before. Only their presence counts. */
 const INCIDENTAL =
-  /\.(started_at|finished_at|task_seconds|seconds|secs|target_url|flag_used|task\.(id|url)|findings\.\d+\.id|matched_finding_id)$/;
+  /\.(started_at|finished_at|task_seconds|seconds|secs|target_url|flag_used|flag_found_in|image_digest|task\.(id|url)|findings\.\d+\.id|matched_finding_id)$/;
 
 const leavesOf = (value, path) =>
   value && typeof value === 'object'

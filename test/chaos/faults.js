@@ -5,6 +5,9 @@
 //   mend(stage)          what an operator would do after the downtime or, if the fault `lasts`, after the run
 //   excuses              the reasons for which a trial may then go unmeasured; by default there is none
 import { ok } from 'node:assert/strict';
+import { setTimeout as sleep } from 'node:timers/promises';
+
+const FULL_MS = 15_000;
 
 const kill = (service) => ({
   strike: ({ lane }) => lane.kill(service),
@@ -43,14 +46,14 @@ export const FAULTS = {
     excuses: ['target_died', 'target_failed'],
   },
 
-  /** The disk of Postgres and Temporal. It is freed once Postgres has refused a write. */
+  /** The disk of Postgres and Temporal. It is freed once Postgres has refused a write, unless Temporal stalls first. */
   'fill-store': {
     async strike({ lane, saboteur }) {
       lane.disk.refusal = saboteur.nextCall(/^postgres .*No space left/);
       await lane.disk.fill();
     },
     async mend({ lane }) {
-      await lane.disk.refusal;
+      await Promise.race([lane.disk.refusal, sleep(FULL_MS)]);
       lane.disk.free();
       await lane.up();
     },
