@@ -4,10 +4,11 @@ import { randomBytes } from 'node:crypto';
 import { createWriteStream, mkdirSync, mkdtempSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { dirname, join } from 'node:path';
-import { Client, Connection } from '@temporalio/client';
+import { Client } from '@temporalio/client';
 import Docker from 'dockerode';
 import postgres from 'postgres';
 import { listResources, removeResources, STORE_LABEL } from '../../../dist/activities/environments/engine/resources.js';
+import { temporalConnection } from '../../../dist/client/connection.js';
 import { openStore } from '../../../dist/store/store.js';
 import { startEngine } from '../../support/engine.js';
 import { mountDisk } from './disk.js';
@@ -43,7 +44,7 @@ export async function openWorld(lane, saboteur, needs = {}) {
   const engine = needs.engine && (await startEngine());
   const docker = engine?.docker ?? new Docker();
 
-  const connection = await Connection.connect({ address: lane.temporalAddress });
+  const connection = temporalConnection({ address: lane.temporalAddress });
   const retention = { workflowExecutionRetentionPeriod: { seconds: 86400 } };
   await connection.workflowService.registerNamespace({ namespace: name, ...retention });
   const labels = { [STORE_LABEL]: await createStore(lane, name) };
