@@ -98,7 +98,8 @@ const SPECIAL = {
   /** The worker dies after a side effect, and something dies again as soon as its successor is at work. */
   'run/relapses': ({ at, pick }) => {
     const relapse = () => ({ fault: pick(KILLS), phase: 'before', on: RECOVERY });
-    const steps = ['createTask', pick(['deployTarget', 'collectEvidence', 'teardown'])];
+    const other = pick(['deployTarget', 'collectEvidence', 'teardown']);
+    const steps = stepsOf('run').filter((step) => step === 'createTask' || step === other);
     const shakyStart = { fault: 'kill-postgres', phase: 'before', on: WORKER_READY };
     const strikes = steps.flatMap((step) => [at(step, 'kill-worker', { call: -1, phase: 'after' }), relapse()]);
     return { rounds: [round(shakyStart, ...strikes)] };
