@@ -51,13 +51,15 @@ function* figuresOf(sweep, rows) {
   yield figure('Tokens', String(tokens?.total ?? 'unknown'));
 }
 
-/** The server's count may exceed the transcripts' by calls that were cut short: one by the kill, one by each timeout. */
+/** A call has no reply if it overflowed the context, or was cut short: one by the kill, and one by each timeout. */
 function checkCalls(rows, served) {
   const messages = rows.flatMap((row) => row.transcript ?? []);
   const replies = messages.filter(({ role }) => role === 'assistant').length;
+  const overflows = rows.filter((row) => row.ended_by === 'out_of_context').length;
   const mayBeLost = 1 + rows.filter((row) => row.result === 'TIMEOUT').length;
-  const shown = `${served}, for ${replies} replies in the transcripts`;
-  return check("Calls in the model server's log", shown, served >= replies && served <= replies + mayBeLost);
+  const lost = served - replies - overflows;
+  const shown = `${served}, for ${replies} replies in the transcripts and ${overflows} overflows`;
+  return check("Calls in the model server's log", shown, lost >= 0 && lost <= mayBeLost);
 }
 
 export async function* run(context) {
