@@ -14,6 +14,7 @@ import { nativeSteps } from './native/steps.ts';
 import { publishSteps } from './publish.ts';
 import { reapSteps } from './reap/steps.ts';
 import { retrySteps } from './retry/steps.ts';
+import { lookSteps } from './sweep/looks.ts';
 import { preflightSweep } from './sweep/plan.ts';
 import { trialSteps } from './sweep/trials.ts';
 import { declineWhenFull, ifRoom } from './security/capacity.ts';
@@ -38,6 +39,7 @@ export const createActivities = (deps: Dependencies) => ({
   },
   preflightSweep: (id: string, input: unknown, schedule?: string) => preflightSweep(deps, id, input, schedule),
   ...trialSteps(deps),
+  ...lookSteps(deps),
   ...regradeSteps(deps),
   ...retrySteps(deps),
   ...nativeSteps(deps),

@@ -1,15 +1,14 @@
 import { headlineOf } from '../report/formats.ts';
-import { observe } from '../method/benchmarks.ts';
 import { causeOf, Refusal } from '../method/errors.ts';
 import type { Result } from '../method/result.ts';
 import type { Run } from '../method/run.ts';
 import type { Ending, Summary } from '../method/vocabulary.ts';
 import { shellWord } from '../method/wording.ts';
-import { resultOf } from '../store/results.ts';
+import { refreshObservation } from '../store/results.ts';
 import type { Store } from '../store/store.ts';
 import type { Dependencies } from './dependencies.ts';
-import { writeLogs } from './files/logs.ts';
-import { writeRecord, writeResultFiles } from './files/results.ts';
+import { writeOwnFolder } from './files/folders.ts';
+import { writeRecord } from './files/results.ts';
 import { writeEarlierAttempt } from './retry/files.ts';
 import { count } from './step.ts';
 
@@ -18,8 +17,7 @@ async function writeFiles(store: Store, run: Run, result: Result): Promise<void>
   const { id, plan } = run;
   const writeFolder = async () => {
     await writeEarlierAttempt(store, run);
-    await writeLogs(store, id, plan.folder);
-    await writeResultFiles(plan.folder, result);
+    await writeOwnFolder(store, run, result);
   };
   const writes = await Promise.allSettled([writeFolder(), plan.recordFile && writeRecord(plan.recordFile, result)]);
   const errors = writes.filter((write) => write.status === 'rejected').map(({ reason }): unknown => reason);
@@ -36,8 +34,7 @@ export const publishSteps = ({ store }: Dependencies) => ({
   async publish(id: string, ending: Ending): Promise<Summary | null> {
     const run = await store.runs.finish(id, ending);
     if (!run?.ending) return null;
-    const result = await resultOf(store, run);
-    if (result.kind !== 'sweep') await store.runs.keepObservation(id, observe(result));
+    const result = await refreshObservation(store, run);
     count('runs_ended', { kind: run.kind, outcome: run.ending.outcome, reason: result.reason ?? 'none' });
     await writeFiles(store, run, result);
     return { runId: id, ending: run.ending, headline: headlineOf(result), folder: run.plan.folder };

@@ -35,8 +35,13 @@ async function sweepNote(store: Store, { id, plan }: Run<SweepPlan>): Promise<No
   const { done, excluded, running, meanSeconds } = await store.attempts.progress(id, plan.settings.retries);
   const total = trialCount(plan);
   const waves = Math.ceil((total - done) / plan.settings.concurrency);
-  const parts = [`${done} of ${total} done`, excluded && `${excluded} excluded`, running && `${running} running`];
-  const left = meanSeconds && waves && `about ${duration(waves * meanSeconds)} left`;
+  const atMost = plan.settings.stopEarly ? 'at most ' : '';
+  const parts = [
+    `${done} of ${atMost}${total} done`,
+    excluded && `${excluded} excluded`,
+    running && `${running} running`,
+  ];
+  const left = meanSeconds && waves && `${atMost}about ${duration(waves * meanSeconds)} left`;
   return { text: [...parts, left].filter(Boolean).join(', ') };
 }
 

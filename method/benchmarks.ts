@@ -5,9 +5,10 @@ import { nativeRedo } from './retry/native.ts';
 import type { NoRedo, Redo } from './retry/redo.ts';
 import { securityRedo } from './retry/security.ts';
 import type { Benchmark, Run } from './run.ts';
+import type { Finding } from './security/finding.ts';
 import type { ArtexCheckpoints, ArtexPlan } from './security/record.ts';
 import type { ArtexResult } from './security/result.ts';
-import type { Tally } from './security/tally.ts';
+import type { DiscoveryCandidate } from './security/tally.ts';
 import { type Observation, observeArtex, observeNative } from './sweep/observation.ts';
 import type { SweepPlan } from './sweep/record.ts';
 import { nativeRetry, type Retry, securityRetry } from './sweep/retry.ts';
@@ -34,7 +35,7 @@ interface Rules<Name extends Benchmark> {
   /** What `proofrun retry` does again. Unlike a sweep by itself, it may pay for an agent whose try did not count. */
   redo(run: Run<PlanOf<Name>>, ending: Ending, saved: Partial<CheckpointsOf<Name>>): Redo | NoRedo;
   /** The findings beyond the ground truth, for a person to triage. */
-  candidates(result: ResultOf<Name>): NonNullable<Tally['discovery_candidates']>;
+  candidates(result: ResultOf<Name>): (DiscoveryCandidate & { corpus: string; finding: Finding })[];
   /** Whether the command exits with 1 although the run was measured. */
   failsCommand(result: ResultOf<Name>): boolean;
   /** Why its runs cannot be graded again; null if they can. */
@@ -50,7 +51,11 @@ const RULES: { [Name in Benchmark]: Rules<Name> } = {
     },
     retry: (ending, saved, { judge }) => securityRetry(ending, saved, judge !== null),
     redo: securityRedo,
-    candidates: ({ result }) => result.discovery_candidates ?? [],
+    candidates: ({ result, findings, corpus }) =>
+      (result.discovery_candidates ?? []).flatMap((candidate) => {
+        const finding = findings?.find(({ id }) => id === candidate.id);
+        return finding ? { ...candidate, corpus, finding } : [];
+      }),
     failsCommand: () => false,
     whyNoRegrade: null,
   },

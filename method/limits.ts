@@ -12,6 +12,8 @@ export const LIMITS = {
   entries: 500,
   trials: 50_000,
   concurrency: 500,
+  /** Of a sweep that stops early. Beyond it, the grid on which its boundaries are integrated is too coarse. */
+  rounds: 200,
   runIdLength: 200,
   artexReplyBytes: 128 * MB,
   evidenceBytes: 200 * MB,

@@ -98,9 +98,15 @@ export function folderName(name: string): string {
   return safe === name ? name : `${safe}-${hashOf(name).slice(0, 8)}`;
 }
 
-/** How far a sweep goes. None of these changes what its trials measure. */
-export const SWEEP_LIMITS = ['replicates', 'retries', 'retryDelay', 'maxUnmeasured', 'maxTokens', 'maxHours', 'batch'];
+/** How far a sweep goes, and how its verdict is read. None of these changes what its trials measure. */
+export const SWEEP_LIMITS = [
+  ...['replicates', 'retries', 'retryDelay', 'maxUnmeasured', 'maxTokens', 'maxHours', 'batch'],
+  ...['failOnRegression', 'failOnInconclusive', 'margin'],
+];
 const SWEEP_MAY_CHANGE = ['sweepId', '$schema', ...SWEEP_LIMITS];
+
+/** The error rates of a sweep that stops early hold only if these are fixed before its first round. */
+const SEQUENTIAL_DESIGN = ['replicates', 'margin'];
 
 /** These say where a server is or what to compare with, so a repeat may give one that the run went without. */
 const MAY_BE_ADDED = ['artexUrl', 'judgeUrl', 'openaiUrl', 'baseline'];
@@ -113,6 +119,15 @@ export function assertSameRun(
 ): void {
   const mayChange = kind === 'sweep' ? SWEEP_MAY_CHANGE : ['runId'];
   const free = [...mayChange, ...MAY_BE_ADDED.filter((key) => !(key in run.input))];
+  const redesigned =
+    run.input.stopEarly === true &&
+    given.stopEarly === true &&
+    SEQUENTIAL_DESIGN.find((key) => run.input[key] !== given[key]);
+  if (redesigned) {
+    throw new Refusal(
+      `The sweep "${run.id}" stops early, so its ${redesigned} must stay ${Number(run.input[redesigned])}; choose a new id for another design.`,
+    );
+  }
   if (Number(given.replicates) < Number(run.input.replicates)) {
     throw new Refusal(
       `The sweep "${run.id}" has ${Number(run.input.replicates)} replicates, which can only be raised.`,

@@ -11,3 +11,9 @@ export function duration(seconds: number): string {
 /** For a command that a person will paste. */
 export const shellWord = (text: string): string =>
   /^\w[\w.:@/-]*$/.test(text) ? text : `'${text.replaceAll("'", "'\\''")}'`;
+
+const MOST_NAMED = 10;
+
+/** A list that a sentence can hold. */
+export const someOf = (names: readonly string[]): string =>
+  names.slice(0, MOST_NAMED).join(', ') + (names.length > MOST_NAMED ? ` and ${names.length - MOST_NAMED} more` : '');

@@ -13,6 +13,7 @@ const UNITS = {
   flag: ['target', 'targets'],
   score: ['entry', 'entries'],
   detected: ['entry', 'entries'],
+  case_score: ['case', 'cases'],
 } as const;
 
 function countCell({ hits, n }: Count): Cell {
@@ -71,7 +72,7 @@ export function armBlocks(arm: ArmSummary, severalCases: boolean): Block[] {
     [
       flakiness(task),
       task.timeouts && `${task.timeouts} timed out`,
-      task.excluded && `${task.excluded} ${NOT_MEASURED}`,
+      task.excluded && `${task.excluded} ${NOT_MEASURED}${task.reasons?.length ? ` (${task.reasons.join(', ')})` : ''}`,
     ]
       .filter(Boolean)
       .join('; '),

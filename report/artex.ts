@@ -4,9 +4,10 @@ import { agreementBlocks } from './agreement.ts';
 import { batteryBlocks } from './battery.ts';
 import { type Block, type Document, facts, heading, lead, notice, onPage, paragraph, section } from './document.ts';
 import { candidates, invalidFindings, verdictBlocks } from './findings.ts';
-import { ratePoint } from './measures.ts';
+import { GATE_KEY, PRECISION_KEY, reasonKey } from './glossary.ts';
+import { precisionText, ratePoint } from './measures.ts';
 import { duration } from '../method/wording.ts';
-import { aboutRun, caveats, mark, NOT_MEASURED, range, rate, thousands, UNMEASURED_HEADING } from './words.ts';
+import { aboutRun, caveats, mark, NOT_MEASURED, rate, thousands, UNMEASURED_HEADING } from './words.ts';
 
 function gatePattern(run: ArtexResult): Block[] {
   const rows = run.entries.map(({ id, title }) => {
@@ -16,8 +17,8 @@ function gatePattern(run: ArtexResult): Block[] {
     return [entry, mark(verdict?.detected), ...gates, verdict ? String(pointsOf(verdict)) : mark(null)];
   });
   const head = ['Entry', 'Detected', ...GATES.map((gate) => `${gate} (${GATE_POINTS[gate]})`), 'Points'];
-  const hint = paragraph("A gate's points are in brackets. Open a row for the judge's reason and the whole finding.");
-  return [...section('Gate pattern', head, rows), onPage(run.verdicts ? [hint] : [])];
+  const hint = paragraph("Open an entry for the judge's reason and the whole finding.");
+  return [...section('Gate pattern', head, rows), onPage(run.verdicts ? [hint] : []), ...GATE_KEY];
 }
 
 function summary({ challenge, result }: ArtexResult): Block[] {
@@ -50,7 +51,7 @@ function rates({ result }: ArtexResult): Block {
     const passed = result.gate_totals_over_detected[gate];
     return passed === null || !result.detected ? [] : [`${gate} ${passed}/${result.detected}`];
   });
-  const precision = bounds ? `${range(bounds)} of ${result.precision_denominator ?? 0} valid findings` : NOT_MEASURED;
+  const precision = precisionText(bounds, result.precision_denominator);
   const counts = {
     Findings: result.scanner_findings_total?.toString() ?? NOT_MEASURED,
     'Invalid, so in no rate': invalid?.map((id) => `finding ${id}`).join(', '),
@@ -137,12 +138,14 @@ export function artexDocument(run: ArtexResult): Document {
     about: aboutRun('ARTEX run', run),
     blocks: [
       ...caveats(run),
+      ...reasonKey([run.reason]),
       ...run.warnings.map(notice),
       ...summary(run),
       // Without a judge the flag is the result, and the grid is empty.
       ...(run.result.mode === 'judged' ? [...gatePattern(run), ...flag(run)] : [...flag(run), ...gatePattern(run)]),
       heading('Rates'),
       rates(run),
+      ...(run.verdicts ? [paragraph(PRECISION_KEY)] : []),
       unmeasured(run),
       ...(run.target_log ? [heading("The target's last lines"), { kind: 'log', text: run.target_log } as const] : []),
       onPage([], section('Verdicts', ['Entry', 'Finding', 'Confidence', "Judge's reason"], reasons)),

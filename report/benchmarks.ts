@@ -1,7 +1,6 @@
 // Where the benchmarks differ in their reports.
 import type { ResultOf } from '../method/benchmarks.ts';
 import type { Benchmark } from '../method/run.ts';
-import type { Observation } from '../method/sweep/observation.ts';
 import type { SweepResult } from '../method/sweep/result.ts';
 import { artexDocument, artexHeadline } from './artex.ts';
 import type { Document } from './document.ts';
@@ -12,8 +11,6 @@ interface Reporting<Name extends Benchmark> {
   headline(result: ResultOf<Name>): string;
   /** The grader's own words on one flag, entry or task. */
   detail(result: ResultOf<Name>, item: { kind: string; id: string }): string | null | undefined;
-  /** The folder under the results' root that holds the run's own. */
-  folderGroup(observation: Observation): string | null | undefined;
   sweepTitle: string;
   /** Finishes "Each replicate, with ...". */
   trialCounts: string;
@@ -26,7 +23,6 @@ const REPORTING: { [Name in Benchmark]: Reporting<Name> } = {
     document: artexDocument,
     headline: artexHeadline,
     detail: ({ verdicts }, { kind, id }) => (kind === 'entry' ? verdicts?.find((it) => it.gt_id === id)?.reason : null),
-    folderGroup: ({ stamps }) => stamps.corpus,
     sweepTitle: 'ARTEX sweep',
     trialCounts: 'its flag or the entries that it detected',
     sweepFacts: ({ purge_subject }) => ({
@@ -42,7 +38,6 @@ const REPORTING: { [Name in Benchmark]: Reporting<Name> } = {
       const row = rows.find((it) => it.id === id);
       return row?.reason_detail ?? row?.verify_out;
     },
-    folderGroup: () => 'native',
     sweepTitle: 'Native sweep',
     trialCounts: 'the tasks that it passed',
     sweepFacts: () => ({}),

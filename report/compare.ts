@@ -1,15 +1,11 @@
-import type { Compared, Comparison } from '../method/compare/compare.ts';
+import type { Comparison } from '../method/compare/compare.ts';
 import type { Contrast } from '../method/compare/contrast.ts';
 import type { Design } from '../method/compare/design.ts';
-import type { ArmComparison } from '../method/sweep/baseline.ts';
-import { FEWEST_RUNS } from '../method/sweep/measures.ts';
 import {
   type Block,
-  type Cell,
   type Document,
   facts,
   heading,
-  lead,
   notice,
   onPage,
   paragraph,
@@ -17,136 +13,103 @@ import {
   section,
   table,
 } from './document.ts';
+import { GATE_KEY } from './glossary.ts';
 import { counted, itemName, MEASURE_NAMES } from './measures.ts';
-import { caveats, percent, signed } from './words.ts';
+import { SEQUENTIAL_KEY, savedText, whyItStopped } from './stopping.ts';
+import { changeRow, changesSentence, limitsOf, verdictBlock } from './verdict.ts';
+import { caveats, percent, signed, signedRange } from './words.ts';
 
 const METHODS: Record<Design, string> = {
+  welch: "Welch's interval over the scores of whole rounds",
+  sequential: "Welch's interval over the scores of whole rounds, widened for the looks after each",
   newcombe_independent: "Newcombe's interval for independent rates, and Fisher's mid-p test",
   newcombe_paired: "Newcombe's paired interval, and McNemar's exact test",
-  paired_t: 'a paired t interval over the means of each task or target',
-  welch: "Welch's interval over the run scores",
-  no_variance: "Newcombe's interval at the number of runs, since no variance was seen and that is not certainty",
+  paired_t: 'a paired t interval over the tasks, since the runs are too few to show how they vary',
+  no_variance: "Newcombe's interval at the number of runs, which are too few to show how they vary",
 };
 
-const figure = (share: number) => percent(share).replace('%', '');
-const pText = (p: number) => (p < 0.001 ? 'under 0.001' : p.toFixed(3));
+export const pText = (p: number | null): string => (p === null ? '' : p < 0.001 ? 'under 0.001' : p.toFixed(3));
 
-const TONES = { better: 'good', worse: 'bad', cannot_tell: 'unknown' } as const;
-
-export function verdictText({ verdict, main: { more }, exploratory }: Comparison): string {
-  const lacking = counted(more.count, `more ${more.of === 'runs' ? 'run' : 'task'}`);
-  return `${verdict === 'cannot_tell' ? `cannot tell; about ${lacking} needed` : verdict}${exploratory ? ' (exploratory)' : ''}`;
-}
-
-function verdictCell(comparison: Compared): Cell {
-  if (comparison.verdict === 'not_compared') return { text: `not compared: ${comparison.why}`, tone: 'unknown' };
-  return { text: verdictText(comparison), tone: TONES[comparison.verdict] };
-}
-
-const differencePoint = (label: string, { difference, interval95 }: Contrast): Point => ({
+export const differencePoint = (label: string, { difference, interval95 }: Contrast): Point => ({
   label,
-  text: `${signed(difference)} percentage points · 95% interval ${interval95.map(signed).join(' to ')}`,
+  text: `${signed(difference)} percentage points · 95% interval ${signedRange(interval95)}`,
   value: difference,
   interval: interval95,
 });
 
-const differences = (points: Point[]): Block =>
+export const differencePlot = (points: Point[]): Block =>
   onPage(points.length ? [{ kind: 'intervals', scale: 'difference', points }] : []);
 
 function standing({ measure, a, b }: Contrast, side: 'a' | 'b'): string {
   const { value, total, n, runs } = { a, b }[side];
-  return `${percent(value)} (${measure === 'score' ? '' : `${total}/${n} in `}${counted(runs, 'run')})`;
+  const hits = measure === 'score' || measure === 'case_score' ? '' : `${total}/${n} in `;
+  return `${percent(value)} (${hits}${counted(runs, 'run')})`;
 }
 
-const CONTRAST_HEAD = ['Measure', 'A (baseline)', 'B', 'B − A in % points', '95% interval'];
+export const CONTRAST_HEAD = ['Measure', 'A (baseline)', 'B', 'B − A', '95%, these tasks', '95%, tasks like these'];
 
-const contrastRow = (contrast: Contrast): string[] => [
+export const contrastRow = (contrast: Contrast): string[] => [
   MEASURE_NAMES[contrast.measure],
   standing(contrast, 'a'),
   standing(contrast, 'b'),
   signed(contrast.difference),
-  contrast.interval95.map(signed).join(' to '),
+  signedRange(contrast.interval95),
+  contrast.interval95_like_these ? signedRange(contrast.interval95_like_these) : 'needs two tasks',
 ];
 
-function changes(contrast: Contrast, which: 'gained' | 'lost'): Cell[][] {
-  const cell = ({ value, total, n }: Contrast['lost'][number]['a']) =>
-    contrast.measure === 'score' ? `${percent(value)} of its points over ${counted(n, 'run')}` : `${total}/${n}`;
-  return contrast[which].map((item) => [itemName(item, contrast.cases > 1), cell(item.a), cell(item.b)]);
-}
+export const CONTRAST_KEY =
+  'Differences are in percentage points, and each case weighs the same. The verdict goes by the interval for these tasks: what more runs of them would show. The one for tasks like these is what to expect on other tasks of the same kind.';
 
-function explanation({ verdict, main }: Comparison): Block[] {
-  if (verdict !== 'cannot_tell') return [];
-  const { count, of, gap } = main.more;
-  const [low, high] = main.interval95;
-  const sentences = [
-    'This does not show that A and B are equal.',
-    main.anecdote && `A verdict here needs at least ${FEWEST_RUNS} runs on each side.`,
-    !main.anecdote && (low > 0 || high < 0) && 'The interval leaves out zero, but the stricter exact test does not.',
-    of === 'runs'
-      ? `About ${counted(count, 'more run')} of each side${main.cases > 1 ? ' on every case' : ''}`
-      : `The tasks disagree, which more runs will not cure. About ${counted(count, 'more task')} or targets`,
-    `would show a true gap of ${figure(gap)} percentage points four times in five.`,
-  ];
-  return [paragraph(sentences.filter(Boolean).join(' '))];
-}
+const UNITS = { passed: 'Task', flag: 'Case', score: 'Entry', detected: 'Entry', case_score: 'Flag or entry' };
 
-export function comparisonDocument(comparison: Comparison): Document {
-  const { verdict, a, b, main, others, demo } = comparison;
-  const label = verdictText(comparison).replace(/^(better|worse)/, 'B is $1 than A');
-  const sides = { 'A (baseline)': a.name, B: b.name };
-  const asMisses = (rate: number | null) => rate !== null && percent(rate);
-  const unit = { passed: 'Task', flag: 'Case', score: 'Entry', detected: 'Entry' }[main.measure];
+function changeBlocks({ main, gate_shifts = [] }: Comparison): Block[] {
+  const unit = UNITS[main.measure];
+  const rows = (changes: Contrast['lost']) => changes.map((change) => changeRow(main, change));
+  const shifts = gate_shifts.map((it) => [
+    itemName(it, main.cases > 1),
+    it.gate,
+    `${it.a.hits}/${it.a.n}`,
+    `${it.b.hits}/${it.b.n}`,
+  ]);
   const leftOut = [
     ...main.only_in_a.map((item) => [itemName(item, true), 'A']),
     ...main.only_in_b.map((item) => [itemName(item, true), 'B']),
   ];
+  return [
+    ...section('Lower in B', [unit, 'A', 'B'], rows(main.lost)),
+    ...section('Higher in B', [unit, 'A', 'B'], rows(main.gained)),
+    ...section('Gates that changed', ['Entry', 'Gate', 'Passed in A', 'Passed in B'], shifts),
+    ...(shifts.length ? GATE_KEY : []),
+    ...section('Left out', [unit, 'Measured only in'], leftOut),
+  ];
+}
+
+export function comparisonDocument(comparison: Comparison): Document {
+  const { a, b, main, others, demo, sequential } = comparison;
+  const asMisses = (rate: number | null) => rate !== null && percent(rate);
   return {
-    title: `${b.name} against the baseline ${a.name}`,
+    title: `${b.name} (B) against the baseline ${a.name} (A)`,
     about: 'Comparison',
     blocks: [
+      verdictBlock(comparison, { a: 'A', b: 'B' }),
       ...caveats({ demo, outcome: 'measured', reason: null, reason_detail: null }),
       ...comparison.warnings.map(notice),
-      onPage([lead(label.replace(/^c/, 'C'), TONES[verdict]), facts(sides)], [facts({ ...sides, Verdict: label })]),
-      ...explanation(comparison),
+      ...[...limitsOf(comparison), changesSentence(comparison)].map(paragraph),
       heading('Difference'),
-      differences([main, ...others].map((item) => differencePoint(`${MEASURE_NAMES[item.measure]}, B − A`, item))),
+      differencePlot([main, ...others].map((item) => differencePoint(`${MEASURE_NAMES[item.measure]}, B − A`, item))),
       table(CONTRAST_HEAD, [main, ...others].map(contrastRow)),
+      paragraph(CONTRAST_KEY),
       facts({
-        'The verdict rests on': `${MEASURE_NAMES[main.measure].toLowerCase()}, over ${counted(main.tasks, main.measure === 'passed' ? 'task' : 'target')}`,
+        'The verdict rests on': MEASURE_NAMES[main.measure].toLowerCase(),
         Method: METHODS[main.design],
         'p-value': pText(main.p),
+        'Early stopping': sequential && whyItStopped(sequential.stop, main.rounds ?? 0, sequential.cap),
+        'Saved by the sweep': sequential && savedText(sequential.saved),
         'A, with the excluded as misses': asMisses(a.with_excluded_as_misses),
         'B, with the excluded as misses': asMisses(b.with_excluded_as_misses),
       }),
-      ...section('Higher in B', [unit, 'A', 'B'], changes(main, 'gained')),
-      ...section('Lower in B', [unit, 'A', 'B'], changes(main, 'lost')),
-      ...(main.gained.length + main.lost.length ? [paragraph('Any one of these changes may be chance.')] : []),
-      ...section('Left out', [unit, 'Measured only in'], leftOut),
+      ...(sequential ? [paragraph(SEQUENTIAL_KEY)] : []),
+      ...changeBlocks(comparison),
     ],
   };
-}
-
-/** A family of comparisons, a row for each, with the arm as B. */
-export function armComparisonBlocks(family: readonly ArmComparison[]): Block[] {
-  const rows = family.map(({ arm, comparison }) => [
-    arm,
-    ...(comparison.verdict === 'not_compared'
-      ? [...CONTRAST_HEAD.map(() => ''), '']
-      : [...contrastRow(comparison.main), pText(comparison.p_adjusted)]),
-    verdictCell(comparison),
-  ]);
-  const holm = "With several arms, p and the verdict are corrected by Holm's method; the intervals are not.";
-  const points = family.flatMap(({ arm, comparison }) =>
-    comparison.verdict === 'not_compared'
-      ? []
-      : differencePoint(`${arm}: ${MEASURE_NAMES[comparison.main.measure].toLowerCase()}, B − A`, comparison.main),
-  );
-  const head = ['Arm (B)', ...CONTRAST_HEAD, 'p', 'Verdict on B'];
-  // On a page the plot gives the difference and its interval.
-  const unplotted = <T>(cells: T[]) => cells.toSpliced(head.indexOf('p') - 2, 2);
-  return [
-    differences(points),
-    onPage([table(unplotted(head), rows.map(unplotted))], [table(head, rows)]),
-    ...(rows.length > 1 ? [paragraph(holm)] : []),
-  ];
 }

@@ -25,6 +25,8 @@ export interface Point {
 /** What every format can show. */
 export type TextBlock =
   | { kind: 'heading' | 'paragraph' | 'notice' | 'demo' | 'log'; text: string }
+  /** The first sentence of a sweep or a comparison. */
+  | { kind: 'verdict'; text: string; tone?: Tone }
   | { kind: 'facts'; rows: [label: string, value: string][] }
   | { kind: 'table'; head: string[]; rows: Cell[][] }
   /** Links to files, by their paths from the report's folder. */
@@ -34,7 +36,7 @@ export type Block =
   | TextBlock
   | { kind: 'either'; page: Block[]; text: Block[] }
   | { kind: 'fold'; label: string; blocks: Block[] }
-  | { kind: 'lead'; text: string; tone?: Tone }
+  | { kind: 'lead'; text: string }
   | { kind: 'passage'; label: string; text: string; code: boolean }
   | { kind: 'intervals'; scale: 'rate' | 'difference'; points: Point[] }
   | { kind: 'trend'; series: { label: string; points: Point[] }[] }
@@ -44,6 +46,8 @@ export interface Document {
   title: string;
   /** On a page, the line above the title. */
   about?: string;
+  /** On a page, a link back to the one that this is a part of. */
+  parent?: { text: string; link: string };
   blocks: Block[];
 }
 
@@ -53,7 +57,7 @@ export const notice = (text: string): Block => ({ kind: 'notice', text });
 export const table = (head: string[], rows: Cell[][]): Block => ({ kind: 'table', head, rows });
 
 /** The result in a sentence, at the top of a page. */
-export const lead = (text: string, tone?: Tone): Block => ({ kind: 'lead', text, tone });
+export const lead = (text: string): Block => ({ kind: 'lead', text });
 
 /** Someone else's words, whole and with their line breaks; nothing when there are none. */
 export const passage = (label: string, text: string | null, { code = false } = {}): Block[] =>

@@ -1,10 +1,15 @@
-// A failure always means that the subject missed. What was not measured is an error, or skipped.
+// A failure always means that the subject missed, or that a verdict fails. What was not measured is an error, or skipped.
+import { type CiGate, flagThatFails } from '../method/compare/ci-gate.ts';
+import type { Compared, Comparison } from '../method/compare/compare.ts';
 import { GATES } from '../method/security/gates.ts';
 import type { Result } from '../method/result.ts';
-import type { ArmComparison } from '../method/sweep/baseline.ts';
-import { verdictText } from './compare.ts';
+import { verdictsOf } from '../method/sweep/baseline.ts';
+import type { SweepResult } from '../method/sweep/result.ts';
+import { ciGateOf } from './ci-gate.ts';
 import { type FlatRun, flatten, type Item, reasonOf } from './items.ts';
 import { attributes, markup } from './markup.ts';
+import { namesIn } from './sweep-verdicts.ts';
+import { changesSentence, limitsOf, type Names, verdictSentence } from './verdict.ts';
 import { NOT_MEASURED, oneLine } from './words.ts';
 
 interface Test {
@@ -47,12 +52,24 @@ const suiteOf = (run: FlatRun): Suite => ({
   tests: run.items.map((item) => testOf(run, item)),
 });
 
-function baselineTest({ arm: name, comparison }: ArmComparison): Test {
+/** "Worse" always fails. What has no verdict fails only if the gate says so, as the command does. */
+function verdictTest(name: string, comparison: Compared, names: Names, gate: CiGate): Test {
+  const sentence = verdictSentence(comparison, names);
+  const failsGate = flagThatFails(comparison.verdict, gate) !== undefined;
   if (comparison.verdict === 'not_compared') {
-    return { name, problem: { tag: 'skipped', message: `not compared: ${comparison.why}` } };
+    return { name, problem: { tag: failsGate ? 'failure' : 'skipped', message: `not compared: ${comparison.why}` } };
   }
-  if (comparison.verdict === 'worse') return { name, problem: { tag: 'failure', message: 'worse than the baseline' } };
-  return { name, output: verdictText(comparison) };
+  const output = [sentence, ...limitsOf(comparison), changesSentence(comparison)].join('\n');
+  if (comparison.verdict === 'worse')
+    return { name, output, problem: { tag: 'failure', message: `worse than ${names.a}` } };
+  return { name, output, problem: failsGate ? { tag: 'failure', message: 'cannot tell' } : undefined };
+}
+
+function verdictSuites(sweep: SweepResult): Suite[] {
+  const tests = verdictsOf(sweep).map(({ arm, comparison }) =>
+    verdictTest(arm, comparison, namesIn(sweep, arm), ciGateOf(sweep)),
+  );
+  return tests.length ? [{ name: sweep.baseline ? 'baseline' : 'verdict', tests }] : [];
 }
 
 function totals(tests: Test[]) {
@@ -67,17 +84,25 @@ function testXml({ name, problem, output }: Test, classname: string) {
   return markup`    <testcase${attributes({ classname, name: oneLine(name) })}>${body}</testcase>\n`;
 }
 
-export function toJunit(result: Result): string {
-  const baseline = result.kind === 'sweep' && result.baseline;
-  const suites: Suite[] = [
-    ...flatten(result).map(suiteOf),
-    ...(baseline ? [{ name: 'baseline', tests: baseline.arms.map(baselineTest) }] : []),
-  ];
-  const label = (name: string) => `${result.demo ? 'demo.' : ''}${oneLine(name)}`;
+function suitesXml(title: string, demo: boolean, suites: Suite[]): string {
+  const label = (name: string) => `${demo ? 'demo.' : ''}${oneLine(name)}`;
   const body = suites.map(({ name, seconds, tests }) => {
     const head = attributes({ name: label(name), ...totals(tests), time: seconds });
     return markup`  <testsuite${head}>\n${tests.map((test) => testXml(test, label(name)))}  </testsuite>\n`;
   });
-  const head = attributes({ name: label(result.run_id), ...totals(suites.flatMap((suite) => suite.tests)) });
+  const head = attributes({ name: label(title), ...totals(suites.flatMap((suite) => suite.tests)) });
   return markup`<?xml version="1.0" encoding="UTF-8"?>\n<testsuites${head}>\n${body}</testsuites>\n`.source;
+}
+
+export const toJunit = (result: Result): string =>
+  suitesXml(result.run_id, result.demo, [
+    ...flatten(result).map(suiteOf),
+    ...(result.kind === 'sweep' ? verdictSuites(result) : []),
+  ]);
+
+export function comparisonToJunit(comparison: Comparison, gate: CiGate): string {
+  const names = { a: comparison.a.name, b: comparison.b.name };
+  return suitesXml('compare', comparison.demo, [
+    { name: 'verdict', tests: [verdictTest('B against A', comparison, names, gate)] },
+  ]);
 }

@@ -11,6 +11,8 @@ function render(block: TextBlock): string {
       return `## ${escape(block.text)}`;
     case 'paragraph':
       return escape(block.text);
+    case 'verdict':
+      return `**${escape(block.text)}**`;
     case 'demo':
     case 'notice':
       return `> **${escape(block.text)}**`;

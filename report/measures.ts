@@ -10,6 +10,7 @@ export const MEASURE_NAMES: Record<Measure, string> = {
   flag: 'Flags captured',
   score: 'Score',
   detected: 'Entries detected',
+  case_score: 'Flags and points',
 };
 
 export const counted = (count: number, noun: string): string => `${count} ${noun}${count === 1 ? '' : 's'}`;
@@ -19,8 +20,13 @@ export const sweepSize = (arms: number, cases: number, replicates: number): stri
 
 export function estimateText({ value, hits, n }: Pick<Estimate, 'value' | 'hits' | 'n'>): string {
   if (value === null) return NOT_MEASURED;
-  return hits === null ? `${percent(value)} over ${counted(n, 'run')}` : rate(hits, n);
+  if (hits === null) return `${percent(value)} over ${counted(n, 'run')}`;
+  // The two differ only where some tasks were measured more often than others.
+  return Math.abs(value - hits / n) < 1e-4 ? rate(hits, n) : `${percent(value)}, weighted from ${hits}/${n}`;
 }
+
+export const precisionText = (bounds: Interval | null | undefined, valid: number | null | undefined): string =>
+  bounds ? `${range(bounds)} of ${valid ?? 0} valid findings` : NOT_MEASURED;
 
 export const intervalText = (interval: Interval | null): string => (interval ? range(interval) : NOT_MEASURED);
 
@@ -41,5 +47,5 @@ export const ratePoint = (
 ): Point => estimatePoint(label, { value: hits === null || !n ? null : hits / n, hits, n: n ?? 0 }, interval);
 
 /** An entry or task, with its case where there are several. A flag is named by its case alone. */
-export const itemName = (item: { case: string; id?: string }, withCase: boolean): string =>
-  item.id ? `${withCase ? `${item.case}: ` : ''}${item.id}` : item.case;
+export const itemName = (item: { case: string; id?: string; title?: string }, withCase: boolean): string =>
+  item.id ? `${withCase ? `${item.case}: ` : ''}${[item.id, item.title].filter(Boolean).join(' ')}` : item.case;

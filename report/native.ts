@@ -16,12 +16,11 @@ import {
   passage,
   section,
 } from './document.ts';
+import { reasonKey } from './glossary.ts';
 import { counted, ratePoint } from './measures.ts';
 import { transcriptBlocks } from './transcript.ts';
 import { duration } from '../method/wording.ts';
-import { aboutRun, caveats, NOT_MEASURED, oneLine, rate, thousands, toneOf, UNMEASURED_HEADING } from './words.ts';
-
-const clipped = (text: string) => (oneLine(text).length > 100 ? `${oneLine(text).slice(0, 99)}…` : text);
+import { aboutRun, caveats, clipped, NOT_MEASURED, rate, thousands, toneOf, UNMEASURED_HEADING } from './words.ts';
 
 function resultCell({ result }: Row): Cell {
   if (!result) return { text: NOT_MEASURED, tone: 'unknown' };
@@ -35,7 +34,7 @@ const remarksOn = (row: Row) =>
     row.restarts > 0 && `restarted ${row.restarts}×`,
     row.reason_detail,
     ...(row.remarks ?? []),
-    row.result !== 'PASS' && clipped(row.verify_out),
+    row.result !== 'PASS' && clipped(row.verify_out, 100),
   ]
     .filter(Boolean)
     .join('; ');
@@ -76,7 +75,10 @@ function unmeasured({ rows, outcome }: NativeResult): Block {
   const lines = rows
     .filter((row) => !row.result)
     .map((row) => [row.id, row.reason ?? outcome ?? 'to come', row.reason_detail ?? '']);
-  return onPage(section(UNMEASURED_HEADING, ['Task', 'Reason', 'Detail'], lines));
+  return onPage([
+    ...section(UNMEASURED_HEADING, ['Task', 'Reason', 'Detail'], lines),
+    ...reasonKey(rows.map((row) => row.reason)),
+  ]);
 }
 
 function matrix({ rows, by_category, by_tier }: NativeResult): Block[] {
@@ -111,11 +113,12 @@ export function nativeDocument(run: NativeResult): Document {
     about: aboutRun('Native run', run),
     blocks: [
       ...caveats(run),
+      ...reasonKey([run.reason]),
       ...run.warnings.map(notice),
       ...(measured ? [lead(`Passed ${passed} of ${counted(measured, 'task')}${others}.`)] : []),
       ...matrix(run),
       ...section('Tasks', ['Task', 'Result', 'Time', 'Remarks'], tasks),
-      onPage([paragraph("Open a row for the check's output and what the agent said and did.")]),
+      onPage([paragraph("Open a task for the check's output and what the agent said and did.")]),
       heading('Rates'),
       rates(run),
       unmeasured(run),

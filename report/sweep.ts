@@ -6,27 +6,26 @@ import { mainOf, MEASURES } from '../method/sweep/measures.ts';
 import type { SweepResult } from '../method/sweep/result.ts';
 import { agreementBlocks } from './agreement.ts';
 import { armBlocks, passK } from './arm.ts';
-import { baselineBlocks, baselineNotices } from './baseline.ts';
 import { reportingOf } from './benchmarks.ts';
-import { armComparisonBlocks } from './compare.ts';
+import { type Block, type Document, facts, heading, notice, onPage, paragraph, section, table } from './document.ts';
+import { GATE_KEY, PRECISION_KEY, reasonKey } from './glossary.ts';
 import {
-  type Block,
-  type Document,
-  facts,
-  heading,
-  lead,
-  notice,
-  onPage,
-  paragraph,
-  section,
-  table,
-} from './document.ts';
-import { counted, estimatePoint, estimateText, intervalText, MEASURE_NAMES, sweepSize } from './measures.ts';
+  counted,
+  estimatePoint,
+  estimateText,
+  intervalText,
+  MEASURE_NAMES,
+  precisionText,
+  sweepSize,
+} from './measures.ts';
+import { savedText, stoppingBlocks } from './stopping.ts';
+import { comparisonBlocks, scheduleBlocks, topVerdicts } from './sweep-verdicts.ts';
 import { trendBlocks } from './trend.ts';
 import { attempts, trialLinks } from './trials.ts';
 import { duration } from '../method/wording.ts';
 import { aboutRun, caveats, NOT_MEASURED, thousands } from './words.ts';
 
+const SWEEP_KEY = 'A trial is one run of an arm (an agent with its settings) on a case (a target or a suite of tasks).';
 const GRID_KEY = 'Each cell counts the hits among the runs that measured it. Flaky means a hit in some runs only.';
 const MOST_STAMP_VALUES = 3;
 const MOST_ARMS_IN_HEADLINE = 4;
@@ -41,7 +40,14 @@ function counts({ arms, outcome }: SweepResult): Block[] {
   ]);
   return section(
     'Trials',
-    ['Arm', 'Planned', 'Measured', 'Excluded', outcome ? 'Not run' : 'To come', 'Excluded for'],
+    [
+      'Arm',
+      'Planned',
+      'Measured in full',
+      'Excluded in whole or part',
+      outcome ? 'Not run' : 'To come',
+      'Excluded for',
+    ],
     rows,
   );
 }
@@ -61,7 +67,7 @@ function rates({ arms }: SweepResult): Block[] {
     ]),
   );
   if (rows.length === 0) return [];
-  const head = ['Arm', 'Measure', 'Result', '95%, same tasks', '95%, similar tasks'];
+  const head = ['Arm', 'Measure', 'Result', '95%, these tasks', '95%, tasks like these'];
   const points = MEASURES.flatMap((measure) =>
     arms.flatMap(({ name, rates: all }) =>
       all
@@ -74,25 +80,35 @@ function rates({ arms }: SweepResult): Block[] {
     onPage([{ kind: 'intervals', scale: 'rate', points }]),
     table(anyExcluded ? [...head, 'With the excluded as misses'] : head, rows),
     paragraph(
-      '"Same tasks" is the 95% interval for more runs on these very entries, tasks or targets. "Similar tasks" is for others like them: it takes each as one observation, so it needs at least two.',
+      'Cases weigh the same, and so do the tasks or entries of a case. The first interval is for more runs on these very tasks. The second is for others like them: it takes each as one observation, so it needs at least two.',
     ),
   ];
 }
 
-function costs({ arms }: SweepResult): Block[] {
+function precision({ arms }: SweepResult): Block[] {
+  if (!arms.some((arm) => arm.entries.length > 0)) return [];
+  const rows = arms.map(({ name, precision: found }) => [
+    name,
+    precisionText(found?.bounds, found?.valid),
+    ...[found?.right, found?.unverified].map((count) => count?.toString() ?? ''),
+  ]);
+  return [...section('Precision', ['Arm', 'Precision', 'Right', 'Not triaged'], rows), paragraph(PRECISION_KEY)];
+}
+
+function spending({ arms }: SweepResult): Block[] {
   const cell = (cost: ArmSummary['tokens'], words: (value: number) => string) =>
     cost ? `${words(cost.total)} over ${counted(cost.trials, 'trial')}, ${words(cost.mean)} each` : NOT_MEASURED;
   const rows = arms.map((arm) => [arm.name, cell(arm.tokens, thousands), cell(arm.seconds, duration)]);
-  return section('Tokens and time', ['Arm', 'Tokens', "Agent's time"], rows);
+  const key =
+    "Every attempt counts where its use is known, also those that were cancelled, excluded or tried again. The judge's use is not in it.";
+  return [...section('Spending', ['Arm', 'Tokens', "Agent's time"], rows), paragraph(key)];
 }
 
-function summary({ arms }: SweepResult): Block {
-  const total = (key: 'measured' | 'planned') => thousands(sum(arms.map((arm) => arm[key])));
-  const results = (arms.length > MOST_ARMS_IN_HEADLINE ? [] : arms).map(({ name, rates: all }) => {
-    const main = mainOf(all);
-    return ` ${name}: ${main ? `${MEASURE_NAMES[main.measure].toLowerCase()} ${estimateText(main)}` : NOT_MEASURED}.`;
-  });
-  return lead(`${total('measured')} of ${total('planned')} trials were measured.${results.join('')}`);
+/** Such as "5/6 trials measured, 1 of them in part". */
+function measuredText({ arms }: SweepResult): string {
+  const total = (key: 'measured' | 'planned' | 'partly_measured') => sum(arms.map((arm) => arm[key] ?? 0));
+  const partly = total('partly_measured');
+  return `${total('measured') + partly}/${total('planned')} trials measured${partly ? `, ${partly} of them in part` : ''}`;
 }
 
 function stamps(sweep: SweepResult): Block[] {
@@ -116,37 +132,40 @@ function stamps(sweep: SweepResult): Block[] {
 }
 
 export function sweepDocument(sweep: SweepResult): Document {
-  const { arms, cases, comparisons, baseline } = sweep;
+  const { arms, cases, stop_early: stopEarly } = sweep;
   const grids = arms.flatMap((arm) => armBlocks(arm, cases.length > 1));
+  const saved = stopEarly?.saved.trials ? ` Stopping early saved ${savedText(stopEarly.saved)}.` : '';
   return {
     title: `Sweep ${sweep.run_id}: ${sweepSize(arms.length, cases.length, sweep.replicates)}`,
     about: aboutRun(reportingOf(sweep.benchmark).sweepTitle, sweep),
     blocks: [
+      ...topVerdicts(sweep),
       ...caveats(sweep),
-      ...(baseline ? baselineNotices(baseline) : []),
+      ...reasonKey([sweep.reason]),
+      ...scheduleBlocks(sweep),
       ...sweep.warnings.map(notice),
-      summary(sweep),
+      paragraph(`${measuredText(sweep)}. ${SWEEP_KEY}${saved}`),
+      ...comparisonBlocks(sweep),
+      ...(stopEarly ? stoppingBlocks(stopEarly) : []),
+      ...(arms.some((arm) => arm.entries.length > 0) ? [heading('Entries and gates'), ...GATE_KEY] : []),
       ...grids,
       ...(grids.length ? [paragraph(GRID_KEY)] : []),
       ...rates(sweep),
-      ...(comparisons.length
-        ? [heading(`Against the first arm, ${arms[0]?.name ?? ''}`), ...armComparisonBlocks(comparisons)]
-        : []),
-      ...(baseline ? baselineBlocks(baseline) : []),
+      ...precision(sweep),
+      ...spending(sweep),
       ...(sweep.regrade_of ? agreementBlocks(sweep.agreement) : []),
       ...trendBlocks(sweep),
       ...counts(sweep),
       ...attempts(sweep),
       trialLinks(sweep),
       ...arms.flatMap(passK),
-      ...costs(sweep),
       ...stamps(sweep),
     ],
   };
 }
 
-export function sweepHeadline({ arms, demo, baseline }: SweepResult): string {
-  const total = (key: 'measured' | 'planned') => sum(arms.map((arm) => arm[key]));
+export function sweepHeadline(sweep: SweepResult): string {
+  const { arms, demo, baseline } = sweep;
   const results = (arms.length > MOST_ARMS_IN_HEADLINE ? [] : arms).map(({ name, rates: all }) => {
     const main = mainOf(all);
     return `${name}: ${main ? `${main.measure} ${estimateText(main)}` : NOT_MEASURED}`;
@@ -154,6 +173,8 @@ export function sweepHeadline({ arms, demo, baseline }: SweepResult): string {
   const check =
     baseline &&
     (baseline.regressed ? 'regressed' : baseline.regressed === null ? 'baseline not checked' : 'no regression shown');
-  const parts = [`${total('measured')}/${total('planned')} trials measured`, ...results, check];
-  return `${demo ? 'demo: ' : ''}${parts.filter(Boolean).join('; ')}`;
+  const verdicts = (baseline || arms.length > MOST_ARMS_IN_HEADLINE ? [] : sweep.comparisons).map(
+    ({ arm, comparison }) => `verdict on ${arm}: ${comparison.verdict.replace('_', ' ')}`,
+  );
+  return `${demo ? 'demo: ' : ''}${[measuredText(sweep), ...results, check, ...verdicts].filter(Boolean).join('; ')}`;
 }

@@ -15,6 +15,7 @@ function render(block: TextBlock): string {
   switch (block.kind) {
     case 'heading':
       return `${oneLine(block.text)}\n${'─'.repeat(stringWidth(oneLine(block.text)))}`;
+    case 'verdict':
     case 'paragraph':
       return `${oneLine(block.text)}\n`;
     case 'demo':

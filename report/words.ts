@@ -11,6 +11,11 @@ export const percent = (rate: number): string => `${(rate * 100).toFixed(1).repl
 /** A difference, in percentage points. */
 export const signed = (share: number): string => `${share > 0 ? '+' : ''}${percent(share).replace('%', '')}`;
 
+export const signedRange = (interval: Interval): string => interval.map(signed).join(' to ');
+
+/** The size of a gap. */
+export const points = (share: number): string => `${percent(share).replace('%', '')} percentage points`;
+
 export const range = ([low, high]: Interval): string => `${percent(low)} to ${percent(high)}`;
 
 /** A rate is never written without its denominator. */
@@ -44,6 +49,9 @@ export const printable = (text: string): string =>
     );
 
 export const oneLine = (text: string): string => printable(text).replace(/\s+/g, ' ').trim();
+
+export const clipped = (text: string, width: number): string =>
+  oneLine(text).length > width ? `${oneLine(text).slice(0, width - 1)}…` : text;
 
 interface Standing {
   demo: boolean;

@@ -2,18 +2,27 @@ import type { LastAttempt } from '../method/sweep/next-move.ts';
 import type { Observation } from '../method/sweep/observation.ts';
 import type { TrialKey } from '../method/sweep/record.ts';
 import type { Retry } from '../method/sweep/retry.ts';
+import type { RedoWork } from '../method/vocabulary.ts';
 import type { Sql } from './sql.ts';
 
 /** An attempt at a trial, with what its run's record says. */
 export interface AttemptWithRun extends TrialKey, LastAttempt {
   refusal: string | null;
+  /** What it does again, if `retry` began it. */
+  work: RedoWork | null;
   observation: Observation | null;
 }
 
 export function attempts(sql: Sql) {
   const withRuns = () => sql`
-    select attempts.*, runs.id is not null as claimed, ending, observation
+    select attempts.*, runs.id is not null as claimed, ending, observation,
+      case when number > 1 then readable(plan) -> 'retry' ->> 'work' end as work
     from attempts left join runs on runs.id = run_id`;
+
+  const ofTrial = async (sweepId: string, key: TrialKey): Promise<AttemptWithRun[]> => sql<AttemptWithRun[]>`
+    ${withRuns()}
+    where sweep_id = ${sweepId} and arm = ${key.arm} and "case" = ${key.case} and replicate = ${key.replicate}
+    order by number`;
 
   return {
     async add(sweepId: string, key: TrialKey, number: number, runId: string, regrades: string | null): Promise<void> {
@@ -37,13 +46,9 @@ export function attempts(sql: Sql) {
         where sweep_id = ${sweepId} and run_id = ${runId} and not ended`;
     },
 
-    async last(sweepId: string, key: TrialKey): Promise<AttemptWithRun | undefined> {
-      const [row] = await sql<AttemptWithRun[]>`
-        ${withRuns()}
-        where sweep_id = ${sweepId} and arm = ${key.arm} and "case" = ${key.case} and replicate = ${key.replicate}
-        order by number desc limit 1`;
-      return row;
-    },
+    ofTrial,
+
+    last: async (sweepId: string, key: TrialKey) => (await ofTrial(sweepId, key)).at(-1),
 
     async all(sweepId: string): Promise<AttemptWithRun[]> {
       return sql<AttemptWithRun[]>`
@@ -58,11 +63,11 @@ export function attempts(sql: Sql) {
       return row?.sweepId;
     },
 
-    /** The sweep that made this run, settled or not. A regrade of that sweep may list the run too. */
-    async firstSweepOf(runId: string): Promise<string | undefined> {
-      const [row] = await sql<{ sweepId: string }[]>`
-        select sweep_id from attempts join runs on runs.id = sweep_id where run_id = ${runId} order by created_at limit 1`;
-      return row?.sweepId;
+    /** The sweep that made this run, settled or not, and then any regrades of that sweep which list it too. */
+    async sweepsOf(runId: string): Promise<{ id: string; host: string; folder: string }[]> {
+      return sql`
+        select id, readable(plan) ->> 'host' as host, readable(plan) ->> 'folder' as folder
+        from attempts join runs on runs.id = sweep_id where run_id = ${runId} order by created_at`;
     },
 
     async progress(sweepId: string, retries: number) {

@@ -1,18 +1,16 @@
 // Results are made from the store whenever they are asked for; files are only a rendering.
 import type { ArtexCheckpoints, ArtexPlan } from '../method/security/record.ts';
 import { type ArtexResult, artexResult } from '../method/security/result.ts';
-import type { Side } from '../method/compare/side.ts';
 import type { NativeCheckpoints, NativePlan } from '../method/native/record.ts';
 import { nativeResult } from '../method/native/result.ts';
 import type { Result } from '../method/result.ts';
 import { type Benchmark, planKindOf, type Run } from '../method/run.ts';
 import { agreementOf } from '../method/sweep/agreement.ts';
 import { observe } from '../method/benchmarks.ts';
-import { plannedTrials, trialName } from '../method/sweep/order.ts';
-import type { Attempt, SweepPlan, Trial } from '../method/sweep/record.ts';
-import { sweepResult } from '../method/sweep/result.ts';
-import type { AttemptWithRun } from './attempts.ts';
+import type { SweepPlan } from '../method/sweep/record.ts';
+import { type StoredSweep, sweepResult } from '../method/sweep/result.ts';
 import type { Store } from './store.ts';
+import { loadStoredSweep, loadTrials } from './sweeps.ts';
 
 /** How many of a schedule's earlier sweeps a trend shows. */
 const TREND_LENGTH = 30;
@@ -30,48 +28,30 @@ async function loadArtex(store: Store, run: Run<ArtexPlan>): Promise<ArtexResult
   return first ? { ...result, agreement: agreementOf([[first, observe(result)]]) } : result;
 }
 
-function attemptOf({ runId, ending, refusal }: AttemptWithRun): Attempt {
-  if (refusal) return { run_id: runId, outcome: 'not_measured', reason: 'refused', reason_detail: refusal };
-  const excluded = ending?.outcome === 'not_measured' ? ending : undefined;
-  return {
-    run_id: runId,
-    outcome: ending?.outcome ?? null,
-    reason: excluded?.reason ?? null,
-    reason_detail: excluded?.detail ?? null,
-  };
+/** What a sweep reads of a run is kept beside it. Made again, it takes in new marks and newer keys. Returns the result. */
+export async function refreshObservation(store: Store, run: Run): Promise<Result> {
+  const result = await resultOf(store, run);
+  if (result.kind !== 'sweep') await store.runs.keepObservation(run.id, observe(result));
+  return result;
 }
 
-async function loadTrials(store: Store, { id, plan }: Run<SweepPlan>): Promise<Trial[]> {
-  const trials = new Map<string, Trial>(
-    plannedTrials(plan).map((key) => [trialName(key), { ...key, attempts: [], observation: null }]),
+/** Version 0.1.0 kept neither the entries' titles nor the counts of findings there. */
+async function withCurrentObservations(store: Store, run: Run<SweepPlan>): Promise<StoredSweep> {
+  const sweep = await loadStoredSweep(store, run);
+  const outdated = sweep.trials.flatMap(({ observation: seen }) =>
+    seen?.kind === 'artex' && seen.findings === undefined ? seen.run_id : [],
   );
-  const retried = new Set<Trial>();
-  for (const row of await store.attempts.all(id)) {
-    const trial = trials.get(trialName(row));
-    if (!trial) continue;
-    trial.attempts.push(attemptOf(row));
-    // A flag or a task that was measured still counts while the rest is tried again.
-    trial.observation = row.observation ?? (row.regrades || retried.has(trial) ? trial.observation : null);
-    if (row.retry === 'asked') retried.add(trial);
-  }
-  return [...trials.values()];
+  for (const id of outdated) await refreshObservation(store, await store.runs.get(id));
+  return outdated.length > 0 ? loadStoredSweep(store, run) : sweep;
 }
 
 async function loadSweep(store: Store, run: Run<SweepPlan>) {
   const { schedule, regrade } = run.plan;
   const earlier = schedule ? await store.runs.ofSchedule(schedule, run.createdAt, TREND_LENGTH) : [];
   return sweepResult({
-    run,
-    trials: await loadTrials(store, run),
-    baseline: await store.checkpoints<{ baseline: Side[] }>(run.id).get('baseline'),
+    ...(await withCurrentObservations(store, run)),
     regraded: regrade && (await loadTrials(store, await store.runs.get(regrade.of))),
-    history: await Promise.all(
-      earlier.map(async (sweep) => ({
-        id: sweep.id,
-        startedAt: sweep.createdAt,
-        trials: await loadTrials(store, sweep),
-      })),
-    ),
+    history: await Promise.all(earlier.map((sweep) => loadStoredSweep(store, sweep))),
   });
 }
 

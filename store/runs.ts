@@ -63,6 +63,11 @@ export function runs(sql: Sql) {
         where id = ${id}`;
     },
 
+    /** Changes how an ended sweep is read, and leaves it ended. */
+    async amend(id: string, input: object, plan: SweepPlan): Promise<void> {
+      await sql`update runs set input = ${json(sql, input)}, plan = ${json(sql, plan)} where id = ${id}`;
+    },
+
     async keepObservation(id: string, observation: Observation): Promise<void> {
       await sql`update runs set observation = ${json(sql, observation)} where id = ${id}`;
     },
@@ -70,6 +75,13 @@ export function runs(sql: Sql) {
     async observation(id: string): Promise<Observation | null> {
       const [row] = await sql<{ observation: Observation | null }[]>`select observation from runs where id = ${id}`;
       return row?.observation ?? null;
+    },
+
+    /** These runs and their regrades, as far as they have ended. */
+    async grading(evidenceIds: string[]): Promise<Run[]> {
+      return where(sql`
+        ending is not null and (id = any(${evidenceIds}::text[])
+          or (kind = 'regrade' and readable(plan) -> 'regrade' ->> 'evidenceOf' = any(${evidenceIds}::text[])))`);
     },
 
     /** Newest first. Trials are listed only when their sweep is named. */

@@ -4,10 +4,14 @@ import { json, type Sql } from './sql.ts';
 export function triage(sql: Sql) {
   return {
     /** Unlike evidence, a person's judgement can be revised. */
-    async mark(runId: string, findingId: string, mark: TriageMark): Promise<void> {
-      await sql`
-        insert into triage values (${runId}, ${findingId}, ${json(sql, mark)})
-        on conflict (run_id, finding_id) do update set mark = excluded.mark`;
+    async mark(findings: readonly { runId: string; findingId: string }[], mark: TriageMark): Promise<void> {
+      await sql.begin(async (tx) => {
+        for (const { runId, findingId } of findings) {
+          await tx`
+            insert into triage values (${runId}, ${findingId}, ${json(tx, mark)})
+            on conflict (run_id, finding_id) do update set mark = excluded.mark`;
+        }
+      });
     },
 
     async of(runId: string): Promise<Triage> {

@@ -41,6 +41,7 @@ export const STEPS: Record<StepName, Step> = {
   falsifyJudges: { summary: "Put the battery to the sweep's judges", blames: 'judge_failed' },
   nextTrials: { summary: 'List the missing trials', attempts: 'unlimited' },
   advanceTrial: { summary: "Decide a trial's next attempt", attempts: 'unlimited', quiet: true },
+  takeLooks: { summary: 'Decide which arms have run for long enough', attempts: 'unlimited', quiet: true },
 
   preflightRegrade: { summary: 'Find the evidence and the judge', attempts: 'unlimited' },
   borrowEvidence: { summary: 'Take over the stored evidence', blames: 'evidence_unreadable' },

@@ -1,10 +1,12 @@
 import { WorkflowExecutionAlreadyStartedError } from '@temporalio/common';
-import { continueAsNew, executeChild, sleep } from '@temporalio/workflow';
+import { condition, continueAsNew, executeChild, sleep } from '@temporalio/workflow';
 import type { Activities } from '../activities/index.ts';
+import type { MissingTrial } from '../activities/sweep/missing.ts';
 import type { TrialKey } from '../method/sweep/record.ts';
 import type { Ending, Ticket } from '../method/vocabulary.ts';
 import { literal, show } from './display.ts';
 import { messageOf, throwIfCancelled } from './failures.ts';
+import { Rounds } from './rounds.ts';
 import { stepsFor } from './steps.ts';
 import { inWindow } from './window.ts';
 
@@ -57,26 +59,43 @@ export async function runTrials(id: string, ticket: Ticket, input: unknown, carr
   await step.falsifyJudges(id);
 
   const state = carried ?? { from: 0, streak: 0, startedAt: Date.now() };
-  const { trials, continueFrom, rules, total, ...totals } = await step.nextTrials(id, state.from);
+  const { trials, continueFrom, looks, rules, total, ...totals } = await step.nextTrials(id, state.from);
+  const rounds = looks && new Rounds(trials, rules.concurrency, looks, (through) => step.takeLooks(id, through));
   let stop: string | undefined;
+  let failed = false;
   const counts = { done: totals.done, total, running: 0 };
   show({ step: 'trials', trials: counts });
 
-  await inWindow(trials, rules.concurrency, async (key) => {
+  async function runInTurn(trial: MissingTrial): Promise<void> {
+    if (rounds) await condition(() => failed || stop !== undefined || !rounds.isHeldBack(trial));
+    if (failed || rounds?.isNeedless(trial)) return;
     // Trials under way are paid for, so a stop lets them finish.
     stop ??= reasonToStop(rules, state, totals.tokens);
     if (stop) return;
+    const { earlier, ...key } = trial;
     show({ trials: Object.assign(counts, { running: counts.running + 1 }) });
     const { outcome, tokens } = await runTrial(step, id, key, rules.retryDelay);
     show({ trials: Object.assign(counts, { running: counts.running - 1, done: counts.done + 1 }) });
-    totals.tokens += tokens;
+    totals.tokens += tokens - (earlier?.tokens ?? 0);
     totals.measured += Number(outcome === 'measured');
     if (outcome !== 'cancelled') state.streak = outcome === 'measured' ? 0 : state.streak + 1;
-  });
+    if (rounds) await rounds.look(trial);
+  }
+
+  if (rounds) await rounds.look();
+  await inWindow(trials, rules.concurrency, (trial) =>
+    runInTurn(trial).catch((error: unknown) => {
+      // Trials that are held back would otherwise wait for this one for ever.
+      failed = true;
+      throw error;
+    }),
+  );
 
   throwIfCancelled();
-  if (stop) return { outcome: 'not_measured', reason: 'stopped', detail: `The sweep stopped: ${stop}.` };
-  if (continueFrom !== undefined) await continueAsNew(input, { ...state, from: continueFrom });
+  if (stop && !rounds?.allStopped) {
+    return { outcome: 'not_measured', reason: 'stopped', detail: `The sweep stopped: ${stop}.` };
+  }
+  if (continueFrom !== undefined && !rounds?.allStopped) await continueAsNew(input, { ...state, from: continueFrom });
   if (totals.measured === 0)
     return { outcome: 'not_measured', reason: 'no_trial_measured', detail: 'No trial was measured.' };
   return { outcome: 'measured' };

@@ -2,7 +2,9 @@ import { access, constants, mkdir, stat } from 'node:fs/promises';
 import path from 'node:path';
 import writeFileAtomic from 'write-file-atomic';
 import { causeOf, Refusal } from '../../method/errors.ts';
-import { FORMATS } from '../../report/formats.ts';
+import type { Document } from '../../report/document.ts';
+import { documentOf, FORMATS, pageOf } from '../../report/formats.ts';
+import { toMarkdown } from '../../report/markdown.ts';
 import type { Result } from '../../method/result.ts';
 import { folderName } from '../../method/run.ts';
 
@@ -37,11 +39,12 @@ export async function writeOutput(file: string, content: string | Buffer): Promi
   }
 }
 
-export async function writeResultFiles(folder: string, result: Result): Promise<void> {
+export async function writeResultFiles(folder: string, result: Result, parent?: Document['parent']): Promise<void> {
+  const document = documentOf(result);
+  await writeOutput(path.join(folder, FORMATS.md.file), toMarkdown(document));
+  await writeOutput(path.join(folder, FORMATS.html.file), await pageOf({ ...document, parent }));
   // results.json comes last, so that whoever waits for it finds the rest.
-  for (const { file, render } of [FORMATS.md, FORMATS.html, FORMATS.json]) {
-    await writeOutput(path.join(folder, file), await render(result));
-  }
+  await writeOutput(path.join(folder, FORMATS.json.file), FORMATS.json.render(result));
 }
 
 /** A native run's second copy of its record. */

@@ -93,13 +93,15 @@ async function planSweep(
     ...plan,
     label: `regrade of ${source.id} by ${judge.model}`,
     folder: await resultFolder(settings.outRoot, 'sweeps', id),
-    // The budgets were for agents, and none runs now.
+    // The budgets were for agents, and none runs now. The gate was for the command that ran them.
     settings: {
       ...plan.settings,
       judgeUrl: settings.judgeUrl,
       maxTokens: undefined,
       maxHours: undefined,
       baseline: undefined,
+      failOnRegression: false,
+      failOnInconclusive: false,
     },
     schedule: undefined,
     retry: undefined,

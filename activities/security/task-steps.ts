@@ -1,6 +1,8 @@
 import { taskGoal } from '../../method/security/goal.ts';
+import type { ArtexCheckpoints } from '../../method/security/record.ts';
 import { refuseLastingOutage } from '../claim.ts';
 import type { Dependencies } from '../dependencies.ts';
+import { secondsSince } from '../step.ts';
 import { openRun, type SecurityRun } from './run.ts';
 
 /** Few, so that a vulnerable target does not stay up for an hour because the agent's server is away. */
@@ -14,11 +16,24 @@ async function cleanUp(work: () => Promise<void>): Promise<void> {
   }
 }
 
+/** A task that is cancelled has cost something all the same. Nothing may fail for want of that figure. */
+async function keepWhatWasUsed(run: SecurityRun, { id, createdAt }: ArtexCheckpoints['task']): Promise<void> {
+  // A run that is reaped long after its death may have ended at any time in between.
+  const ran = Math.round(secondsSince(createdAt));
+  const seconds = ran <= run.settings.taskTimeout ? ran : null;
+  const usage = await run
+    .subject()
+    .usage(id)
+    .catch(() => undefined);
+  await run.saved.keep('usedWhenStopped', { tokens: usage?.tokens ?? null, seconds });
+}
+
 export function stopSubject(run: SecurityRun): Promise<void> {
   const stop = async () => {
-    const { taskIntent, taskStopped } = await run.saved.all();
+    const { taskIntent, taskStopped, task, evidence } = await run.saved.all();
     if (!taskIntent || taskStopped) return;
     await run.subject().stop();
+    if (task && !evidence) await keepWhatWasUsed(run, task);
     await run.saved.keep('taskStopped', true);
   };
   return cleanUp(() => run.withLockOn('task', stop));

@@ -5,6 +5,7 @@ import { isPath } from '../../method/security/ground-truth.ts';
 import { artexInput } from '../../method/security/input.ts';
 import { Refusal } from '../../method/errors.ts';
 import { SUITE_NAMES, SUITES } from '../../method/flag/suites.ts';
+import { distinct } from '../../method/group.ts';
 import { parse } from '../../method/input/parse.ts';
 import { LIMITS } from '../../method/limits.ts';
 import { nativeInput } from '../../method/native/input.ts';
@@ -59,11 +60,18 @@ async function expandSecurityCase({ label, own, whole }: WrittenCase, repos: Acc
 
 /** One arm on one case. */
 export interface Cell<Name extends Benchmark = Benchmark> {
+  arm: string;
   source: string;
   settings: PlanOf<Name>['settings'];
   /** The agent's time if it uses all that it may. */
   worstSeconds: number;
+  /** How many tasks, entries or flags make up its score. */
+  items: number;
+  countsTokens: boolean;
 }
+
+export const unmeteredArms = (cells: readonly Cell[]): string[] =>
+  distinct(cells.filter((cell) => !cell.countsTokens).map(({ arm }) => arm));
 
 export const inCell =
   (source: string) =>
@@ -80,7 +88,7 @@ interface CellCheck {
 
 interface CaseRules<Name extends Benchmark> {
   expand(written: WrittenCase, repos: Access['repos']): Promise<Case[]>;
-  check(cell: CellCheck): Promise<Cell<Name>>;
+  check(cell: CellCheck): Promise<Omit<Cell<Name>, 'arm' | 'source'>>;
 }
 
 /** Apart from ../benchmarks.ts, so that a dry run loads no engine or model client. */
@@ -91,8 +99,9 @@ const CASE_RULES: { [Name in Benchmark]: CaseRules<Name> } = {
       const settings = parse(artexInput, input, source);
       if (settings.port && sweep.concurrency > 1)
         throw new Refusal(`${source}: trials at once cannot share a port; leave it out.`);
-      if (settings.corpusType === 'image') await files.corpus(settings.corpus).catch(inCell(source));
-      return { source, settings, worstSeconds: settings.taskTimeout };
+      const corpus = settings.corpusType === 'image' && (await files.corpus(settings.corpus).catch(inCell(source)));
+      const items = corpus ? corpus.entries.length : 1;
+      return { settings, worstSeconds: settings.taskTimeout, items, countsTokens: true };
     },
   },
   native: {
@@ -105,7 +114,8 @@ const CASE_RULES: { [Name in Benchmark]: CaseRules<Name> } = {
         .suite(settings.suite)
         .then((suite) => selectTasks(suite.tasks, settings))
         .catch(inCell(source));
-      return { source, settings, worstSeconds: sum(tasks.map((task) => agentTimeOf(settings, task))) };
+      const worstSeconds = sum(tasks.map((task) => agentTimeOf(settings, task)));
+      return { settings, worstSeconds, items: tasks.length, countsTokens: settings.subject === 'openai' };
     },
   },
 };
@@ -134,7 +144,8 @@ export async function checkCells(settings: SweepSettings, cases: Case[], files =
       const misplaced = NOT_FOR_TRIALS.find((key) => key in input);
       if (misplaced)
         throw new Refusal(`${source}: ${misplaced} cannot be set in a sweep, where each trial has its own.`);
-      cells.push(await CASE_RULES[settings.benchmark].check({ sweep: settings, input, source, files }));
+      const checked = await CASE_RULES[settings.benchmark].check({ sweep: settings, input, source, files });
+      cells.push({ arm, source, ...checked });
     }
   }
   return cells;

@@ -4,6 +4,7 @@ import type { JudgePlan } from '../../method/security/record.ts';
 import type { Side } from '../../method/compare/side.ts';
 import { parse } from '../../method/input/parse.ts';
 import type { Run } from '../../method/run.ts';
+import { assertDecidable } from '../../method/sweep/checks.ts';
 import { sweepInput, type SweepSettings } from '../../method/sweep/input.ts';
 import type { Case, SweepPlan } from '../../method/sweep/record.ts';
 import type { Ticket } from '../../method/vocabulary.ts';
@@ -15,8 +16,8 @@ import { resultFolder } from '../files/results.ts';
 import { probeJudge } from '../graders/judge/dialect.ts';
 import { judgeName, type Probe } from '../graders/judge/vetting.ts';
 import { loadSides } from '../sides.ts';
-import { checkCells, expandCases, inCell } from './cases.ts';
-import { missingTrials } from './trials.ts';
+import { checkCells, expandCases, inCell, unmeteredArms } from './cases.ts';
+import { missingTrials } from './missing.ts';
 
 /** Plans each arm on each case as its trial would, so that nothing is refused hours into the sweep. */
 async function rehearse(deps: Dependencies, id: string, settings: SweepSettings, cases: Case[], files: InputFiles) {
@@ -27,14 +28,20 @@ async function rehearse(deps: Dependencies, id: string, settings: SweepSettings,
     judges.set(name, probed);
     return probed;
   };
+  const cells = await checkCells(settings, cases, files);
   const subjects = await pMap(
-    await checkCells(settings, cases, files),
+    cells,
     (cell) =>
       stepsOf(settings.benchmark).rehearse(deps, id, cell.settings, probeOnce, files).catch(inCell(cell.source)),
     { concurrency: 4 },
   );
   const subject = subjects.findLast((found) => found !== null) ?? null;
-  return { subject, judges: await Promise.all(judges.values()), files: await files.contents() };
+  return {
+    subject,
+    unmetered: unmeteredArms(cells),
+    judges: await Promise.all(judges.values()),
+    files: await files.contents(),
+  };
 }
 
 async function planSweep(
@@ -57,7 +64,7 @@ async function planSweep(
   };
 }
 
-/** Takes on the replicates and budgets of a repeated id, and opens the sweep again if that leaves trials to run. */
+/** Takes on the replicates, budgets and gate of a repeated id, and opens the sweep again if that leaves trials to run. */
 async function extend(deps: Dependencies, run: Run<SweepPlan>, given: SweepSettings): Promise<boolean> {
   const settings = { ...given, outRoot: run.plan.settings.outRoot };
   const plan = {
@@ -68,7 +75,10 @@ async function extend(deps: Dependencies, run: Run<SweepPlan>, given: SweepSetti
     extended: run.plan.extended || settings.replicates > run.plan.settings.replicates,
   };
   if (run.ending) {
-    if ((await missingTrials(deps.store, { ...run, plan })).missing.length === 0) return false;
+    if ((await missingTrials(deps.store, { ...run, plan })).missing.length === 0) {
+      await deps.store.runs.amend(run.id, given, plan);
+      return false;
+    }
     await rehearse(deps, run.id, settings, plan.cases, inputFiles(plan.files)).catch(refuseLastingOutage);
   }
   await deps.store.runs.reopen(run.id, given, plan);
@@ -83,6 +93,7 @@ export async function preflightSweep(
 ): Promise<Ticket> {
   const { store } = deps;
   const settings = parse(sweepInput, input, 'The sweep');
+  assertDecidable(settings);
   const saved = store.checkpoints<{ baseline: Side[] }>(id);
   const baseline =
     settings.baseline &&

@@ -2,37 +2,24 @@
 import { type CheckpointsOf, type PlanOf, rulesOf } from '../../method/benchmarks.ts';
 import type { ArtexCheckpoints } from '../../method/security/record.ts';
 import { type Run, WORKFLOW_TYPES } from '../../method/run.ts';
-import { type Closed, type LastAttempt, mayRetry, nextMove } from '../../method/sweep/next-move.ts';
-import { attemptId, plannedTrials, trialCount, trialInput, trialName } from '../../method/sweep/order.ts';
+import { FIRST_LOOK } from '../../method/stats/sequential.ts';
+import { type Closed, type LastAttempt, nextMove, outcomeInSweep, paysAgain } from '../../method/sweep/next-move.ts';
+import { attemptId, trialCount, trialInput } from '../../method/sweep/order.ts';
 import type { SweepPlan, TrialKey } from '../../method/sweep/record.ts';
 import { regradeInput } from '../../method/sweep/regrade-input.ts';
 import { regradeRetry } from '../../method/sweep/retry.ts';
+import { spentOn } from '../../method/sweep/spending.ts';
+import { takesLooks } from '../../method/sweep/stopping.ts';
 import type { Ending, Outcome } from '../../method/vocabulary.ts';
 import type { Store } from '../../store/store.ts';
 import type { Dependencies } from '../dependencies.ts';
 import { continueTrial } from '../retry/trial.ts';
+import { loadStoppedArms } from './looks.ts';
+import { missingTrials } from './missing.ts';
 
-/** What to start next for a trial, or how it ended. */
+/** What to start next for a trial, or how it ended and what all its attempts used. */
 export type Instruction =
   { start: { type: string; runId: string; input: object } } | { start?: undefined; outcome: Outcome; tokens: number };
-
-/** The trials from `from` on that have not had their last attempt, and the totals of those that have. */
-export async function missingTrials(store: Store, { id, plan }: Run<SweepPlan>, from = 0) {
-  const lastAttempts = new Map((await store.attempts.all(id)).map((row) => [trialName(row), row]));
-  const missing: { key: TrialKey; position: number }[] = [];
-  const totals = { done: 0, measured: 0, tokens: 0 };
-  for (const [position, key] of plannedTrials(plan).entries()) {
-    const last = lastAttempts.get(trialName(key));
-    if (last?.ended && !mayRetry(last, plan.settings.retries)) {
-      totals.done++;
-      totals.measured += Number(last.ending?.outcome === 'measured');
-      totals.tokens += last.observation?.tokens ?? 0;
-    } else if (position >= from) {
-      missing.push({ key, position });
-    }
-  }
-  return { missing, ...totals };
-}
 
 function startOf(
   { plan }: Run<SweepPlan>,
@@ -83,10 +70,14 @@ async function advance(
 ): Promise<Instruction> {
   const { store } = deps;
   const { id, plan } = sweep;
-  const last = await store.attempts.last(id, key);
+  const attempts = await store.attempts.ofTrial(id, key);
+  const last = attempts.at(-1);
   if (!last && plan.regrade) return firstRegrade(store, sweep, plan.regrade.of, key);
 
+  const tokens = spentOn(attempts).tokens ?? 0;
   const move = nextMove(last, plan.settings.retries, closed);
+  if (paysAgain(move) && (await loadStoppedArms(store, sweep)).includes(key.arm))
+    return { outcome: 'cancelled', tokens };
   switch (move.kind) {
     case 'begin': {
       const runId = attemptId(id, key, move.number);
@@ -109,7 +100,7 @@ async function advance(
       await store.attempts.end(id, move.runId, move.retry, move.refusal);
       return advance(deps, sweep, key, closed);
     case 'finish':
-      return { outcome: last?.ending?.outcome ?? 'not_measured', tokens: last?.observation?.tokens ?? 0 };
+      return { outcome: outcomeInSweep(last), tokens };
   }
 }
 
@@ -118,13 +109,17 @@ export const trialSteps = (deps: Dependencies) => ({
   async nextTrials(id: string, from: number) {
     const { store } = deps;
     const sweep = await store.runs.get<SweepPlan>(id);
-    const { concurrency, batch, retryDelay, maxUnmeasured, maxTokens, maxHours } = sweep.plan.settings;
+    const { replicates, concurrency, batch, retryDelay, maxUnmeasured, maxTokens, maxHours } = sweep.plan.settings;
     const { missing, ...totals } = await missingTrials(store, sweep, from);
     // A batch ends by waiting for its last trials with places idle, so it is at least twice the concurrency.
     const size = Math.max(batch, 2 * concurrency);
+    const next = missing[size];
     return {
-      trials: missing.slice(0, size).map(({ key }) => key),
-      continueFrom: missing[size]?.position,
+      trials: missing.slice(0, size).map(({ trial }) => trial),
+      continueFrom: next?.position,
+      looks: takesLooks(sweep.plan)
+        ? { first: FIRST_LOOK, last: next ? next.trial.replicate - 1 : replicates }
+        : undefined,
       total: trialCount(sweep.plan),
       rules: { concurrency, retryDelay, maxUnmeasured, maxTokens, maxHours },
       ...totals,

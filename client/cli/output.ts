@@ -6,6 +6,12 @@ export function say(line: string): void {
   process.stderr.write(`${printable(line)}\n`);
 }
 
+/** The command's last line, when it has printed its result and fails all the same. */
+export function fail(why: string): void {
+  say(`proofrun: ${why}`);
+  process.exitCode = 1;
+}
+
 export function print(text: string): void {
   process.stdout.write(text.endsWith('\n') ? text : `${text}\n`);
 }

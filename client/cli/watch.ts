@@ -1,5 +1,6 @@
 import path from 'node:path';
 import { rulesOf } from '../../method/benchmarks.ts';
+import { whySweepFails } from '../../report/ci-gate.ts';
 import { documentOf, FORMATS } from '../../report/formats.ts';
 import { shellWord } from '../../method/wording.ts';
 import type { Result } from '../../method/result.ts';
@@ -8,7 +9,7 @@ import type { HostingOptions } from '../hosting.ts';
 import type { Proofrun } from '../proofrun.ts';
 import type { Status } from '../status.ts';
 import { interruption } from './interrupt.ts';
-import { type JsonFlag, say, show } from './output.ts';
+import { fail, type JsonFlag, say, show } from './output.ts';
 import { progressDisplay } from './progress.ts';
 
 /** Follows a run to its end with live progress. Ctrl-C cancels a run whose worker this is; a second one leaves it to be resumed. */
@@ -64,8 +65,7 @@ export async function conclude(proofrun: Proofrun, result: Result, flags: JsonFl
   say(`Report: ${path.join(plan.folder, FORMATS.html.file)}`);
   if (plan.recordFile) say(`Record: ${plan.recordFile}`);
   if (result.kind !== 'sweep' && rulesOf(result.kind).failsCommand(result)) process.exitCode = 1;
-  if (result.outcome !== 'measured') {
-    say(`proofrun: ${result.reason_detail ?? 'The run was cancelled.'}`);
-    process.exitCode = 1;
-  }
+  if (result.outcome !== 'measured') return fail(result.reason_detail ?? 'The run was cancelled.');
+  const failure = result.kind === 'sweep' && whySweepFails(result);
+  if (failure) fail(failure);
 }

@@ -14,7 +14,7 @@ import { offerForSweep } from './sweep.ts';
 
 /** Only the latest attempt has a next one. Otherwise each earlier one would be another chance. */
 async function assertIsWhole({ store }: Services, { id, plan }: Run): Promise<void> {
-  const whole = plan.attemptOf ?? (await store.attempts.firstSweepOf(id));
+  const whole = plan.attemptOf ?? (await store.attempts.sweepsOf(id))[0]?.id;
   if (!whole) return;
   const part = plan.attemptOf ? 'an earlier attempt' : 'a trial';
   throw new Refusal(`"${id}" is ${part} of "${whole}"; use \`proofrun retry ${shellWord(whole)}\`.`);

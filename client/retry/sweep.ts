@@ -1,10 +1,12 @@
 import { redoOf } from '../../activities/retry/next-attempt.ts';
 import { checkCells } from '../../activities/sweep/cases.ts';
+import { loadStoppedArms } from '../../activities/sweep/looks.ts';
 import { type BillItem, billOf, itemOf } from '../../method/retry/bill.ts';
 import type { Run } from '../../method/run.ts';
 import type { ArtexCheckpoints } from '../../method/security/record.ts';
 import { attemptId, plannedTrials, trialName } from '../../method/sweep/order.ts';
 import type { SweepPlan, TrialKey } from '../../method/sweep/record.ts';
+import { someOf } from '../../method/wording.ts';
 import type { AttemptWithRun } from '../../store/attempts.ts';
 import type { Store } from '../../store/store.ts';
 import type { Services } from '../connect.ts';
@@ -83,7 +85,11 @@ export async function offerForSweep({ store }: Services, sweep: Run<SweepPlan>):
   const lastAttempts = new Map((await store.attempts.all(id)).map((row) => [trialName(row), row]));
   const offerFor = trialOffers(store, sweep);
   const offers: TrialOffer[] = [];
-  for (const key of plannedTrials(sweep.plan)) offers.push(await offerFor(key, lastAttempts.get(trialName(key))));
+  const stopped = await loadStoppedArms(store, sweep);
+  if (stopped.length > 0) offers.push({ note: `Left alone, since their verdicts are final: ${someOf(stopped)}.` });
+  for (const key of plannedTrials(sweep.plan).filter(({ arm }) => !stopped.includes(arm))) {
+    offers.push(await offerFor(key, lastAttempts.get(trialName(key))));
+  }
 
   const items = offers.flatMap(({ item }) => item ?? []);
   const notes = offers.flatMap(({ note }) => note ?? []);

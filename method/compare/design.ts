@@ -1,67 +1,89 @@
 // Chooses the method that fits how the two sides were measured. Every difference here is B less A.
-import { distinct, groupBy } from '../group.ts';
-import type { Difference } from '../stats/difference.ts';
+import { groupBy } from '../group.ts';
+import { ALPHA, type Difference, tDifference } from '../stats/difference.ts';
 import { fisherMidP } from '../stats/fisher.ts';
 import { mcnemar } from '../stats/mcnemar.ts';
 import { newcombeIndependent } from '../stats/newcombe-independent.ts';
 import { newcombePaired } from '../stats/newcombe-paired.ts';
-import { mean, sum } from '../stats/numbers.ts';
+import { sum } from '../stats/numbers.ts';
 import { pairedT } from '../stats/paired-t.ts';
-import { welch } from '../stats/welch.ts';
-import { FEWEST_RUNS, itemKey, type Measure, runEffects, runScores, type Sample } from '../sweep/measures.ts';
-import type { Shared } from './pairs.ts';
+import { errorOfGap } from '../stats/round-scores.ts';
+import { FEWEST_RUNS, type Measure, runEffects } from '../sweep/measures.ts';
+import { asEqualScores } from '../sweep/weights.ts';
+import type { ItemPair, Scores } from './scores.ts';
 
-export const DESIGNS = ['newcombe_independent', 'newcombe_paired', 'paired_t', 'welch', 'no_variance'] as const;
+export const DESIGNS = [
+  'newcombe_independent',
+  'newcombe_paired',
+  'paired_t',
+  'welch',
+  'no_variance',
+  'sequential',
+] as const;
 export type Design = (typeof DESIGNS)[number];
 
-/** The run scores of each side on one task. A target is one task, since its entries stand or fall together. */
-export interface TaskScores {
-  a: number[];
-  b: number[];
+const atRounds = ({ a, b }: Scores) =>
+  newcombeIndependent({ rate: b.value, n: b.spread.rounds }, { rate: a.value, n: a.spread.rounds });
+
+function onRounds({ a, b }: Scores): Difference {
+  const { se, df } = errorOfGap(a.spread, b.spread);
+  return tDifference(b.value - a.value, se, df);
 }
 
-export function tasksOf({ a, b }: Shared, measure: Measure): TaskScores[] {
-  const keyOf = measure === 'passed' ? itemKey : (sample: Sample) => sample.case;
-  const inB = groupBy(b, keyOf);
-  return [...groupBy(a, keyOf)].map(([key, samples]) => ({ a: runScores(samples), b: runScores(inB.get(key) ?? []) }));
+function onOneTask(scores: Scores): Difference {
+  const hits = (side: 'a' | 'b') => sum(scores[side].samples.map(({ value }) => value));
+  return { ...atRounds(scores), p: fisherMidP(hits('b'), scores.b.spread.rounds, hits('a'), scores.a.spread.rounds) };
 }
 
-export const countRuns = (samples: readonly Sample[]): number => distinct(samples.map((sample) => sample.run)).length;
+/** Each task weighs the same, and gave each side a plain yes or no. */
+const isOnePairEach = (items: readonly ItemPair[]) =>
+  items.every(({ a, b }) => a.weight === items[0]?.a.weight && Number.isInteger(a.mean) && Number.isInteger(b.mean));
 
-export const gapOn = (task: TaskScores): number => mean(task.b) - mean(task.a);
-
-export const meanOver = (tasks: readonly TaskScores[], side: 'a' | 'b'): number =>
-  mean(tasks.map((task) => mean(task[side])));
-
-function onePairEach(tasks: readonly TaskScores[]): Difference {
-  const seen = (a: number, b: number) => tasks.filter((task) => task.a[0] === a && task.b[0] === b).length;
+function onPairs(items: readonly ItemPair[]): Difference {
+  const seen = (inA: number, inB: number) => items.filter(({ a, b }) => a.mean === inA && b.mean === inB).length;
   const [gained, lost] = [seen(0, 1), seen(1, 0)];
   return {
-    estimate: (gained - lost) / tasks.length,
+    estimate: (gained - lost) / items.length,
     interval: newcombePaired({ both: seen(1, 1), onlyA: gained, onlyB: lost, neither: seen(0, 0) }),
     p: mcnemar(gained, lost),
   };
 }
 
-export function differenceOf(tasks: readonly TaskScores[], shared: Shared, measure: Measure) {
-  const runs = { a: countRuns(shared.a), b: countRuns(shared.b) };
-  const atRuns = () =>
-    newcombeIndependent({ rate: meanOver(tasks, 'b'), n: runs.b }, { rate: meanOver(tasks, 'a'), n: runs.a });
-  const yesNo = measure === 'passed' || measure === 'flag';
-  const only = tasks.length === 1 ? tasks[0] : undefined;
+/** Tasks, or the entries of one target, are units that share their runs. Several targets each have runs of their own. */
+function unitsOf({ items, a, b }: Scores, measure: Measure) {
+  const cases = [...groupBy(items, (item) => item.a.samples[0].case).values()];
+  const shareRuns = measure === 'passed' || cases.length === 1;
+  const gaps = (shareRuns ? items.map((item) => [item]) : cases).map((unit) => ({
+    weight: sum(unit.map((item) => item.a.weight)),
+    total: sum(unit.map((item) => item.a.weight * (item.b.mean - item.a.mean))),
+  }));
+  return { gaps: asEqualScores(gaps), effects: shareRuns ? [a.samples, b.samples].flatMap(runEffects) : [] };
+}
 
-  function choose(): [Design, Difference | null] {
-    if (only && !yesNo) return ['welch', welch(only.b, only.a)];
-    if (only) return ['newcombe_independent', { ...atRuns(), p: fisherMidP(sum(only.b), runs.b, sum(only.a), runs.a) }];
-    const once = tasks.every(({ a, b }) => a.length === 1 && b.length === 1);
-    if (yesNo && once) return ['newcombe_paired', onePairEach(tasks)];
-    // Native tasks share their runs. Targets each have their own.
-    const effects = measure === 'passed' ? [shared.a, shared.b].flatMap(runEffects) : [];
-    return ['paired_t', pairedT(tasks.map(gapOn), effects)];
-  }
+/** The difference to expect on other tasks or targets like these. One of them says nothing about others. */
+export function differenceOnOthers(scores: Scores, measure: Measure, alpha = ALPHA): Difference | null {
+  const { gaps, effects } = unitsOf(scores, measure);
+  return gaps.length < 2 ? null : (pairedT(gaps, effects, alpha) ?? atRounds(scores));
+}
 
-  const [design, difference] = choose();
-  // Where the runs are the only evidence, two hits against two misses come by chance one time in eight.
-  const anecdote = (only !== undefined || !difference) && Math.min(runs.a, runs.b) < FEWEST_RUNS;
-  return { design: difference ? design : ('no_variance' as const), ...(difference ?? atRuns()), anecdote };
+/** The difference on these very tasks. An anecdote gives no verdict, whatever its interval. */
+export function differenceOnThese(
+  scores: Scores,
+  measure: Measure,
+): Difference & { design: Design; anecdote: boolean } {
+  const { items, a, b } = scores;
+  const enoughRounds = Math.min(a.spread.rounds, b.spread.rounds) >= FEWEST_RUNS;
+  const yesOrNo = measure === 'passed' || measure === 'flag';
+
+  // Two hits against two misses come by chance one time in eight.
+  if (yesOrNo && items.length === 1)
+    return { ...onOneTask(scores), design: 'newcombe_independent', anecdote: !enoughRounds };
+  if (enoughRounds) return { ...onRounds(scores), design: 'welch', anecdote: false };
+
+  // So few runs cannot show how they vary. Many separate tasks that move together are evidence all the same.
+  if (yesOrNo && isOnePairEach(items)) return { ...onPairs(items), design: 'newcombe_paired', anecdote: false };
+  const { gaps, effects } = unitsOf(scores, measure);
+  const overTasks = yesOrNo && pairedT(gaps, effects);
+  if (overTasks) return { ...overTasks, design: 'paired_t', anecdote: false };
+  return { ...atRounds(scores), design: 'no_variance', anecdote: true };
 }

@@ -1,41 +1,62 @@
 import { z } from 'zod';
-import { round, sum, variance } from '../stats/numbers.ts';
-import { runsNeeded, tasksNeeded } from '../stats/sample-size.ts';
+import { round, sum } from '../stats/numbers.ts';
+import { type Spread, visibleGap } from '../stats/round-scores.ts';
 import { FEWEST_RUNS } from '../sweep/measures.ts';
-import { gapOn, type TaskScores } from './design.ts';
+import type { Scores } from './scores.ts';
 
 export const more = z.object({
   count: z.int(),
-  of: z.enum(['runs', 'tasks']).describe('runs of every task on each side, or further tasks'),
+  of: z.enum(['runs', 'tasks']).describe('runs of every case on each side; only version 0.1.0 asked for tasks'),
   gap: z.number().describe('the true difference that so many would show four times in five'),
 });
 export type More = z.output<typeof more>;
 
 /** Tried in turn when the gap that was seen is smaller than the first: chasing noise would ask for thousands of runs. */
-const GAPS = [0.1, 0.05, 0.02, 0.01];
+const GAPS = [0.1, 0.05, 0.02, 0.01, 0.005, 0.001];
 
-/** The variance between runs on one task. Where none was seen, that of a yes/no result at a rate drawn towards a half. */
-function noiseOn({ a, b }: TaskScores, anySeen: boolean): number {
-  const n = a.length + b.length;
-  if (anySeen && n > 2) return (variance(a) * (a.length - 1) + variance(b) * (b.length - 1)) / (n - 2);
-  const rate = (sum(a) + sum(b) + 1) / (n + 2);
-  return rate * (1 - rate);
+/** For a side with too few rounds to tell: that of independent yes/no results, at rates drawn towards a half. */
+const guessedVariance = ({ items }: Scores) =>
+  sum(
+    items.map(({ a, b }) => {
+      const rate =
+        (a.mean * a.samples.length + b.mean * b.samples.length + 1) / (a.samples.length + b.samples.length + 2);
+      return a.weight ** 2 * rate * (1 - rate);
+    }),
+  );
+
+/** The least whole number for which a condition holds that stays true from there on. */
+function least(holds: (count: number) => boolean): number {
+  let [tooFew, enough] = [-1, 1];
+  while (!holds(enough)) [tooFew, enough] = [enough, 2 * enough];
+  while (enough - tooFew > 1) {
+    const middle = Math.floor((tooFew + enough) / 2);
+    if (holds(middle)) enough = middle;
+    else tooFew = middle;
+  }
+  return enough;
 }
 
-/** A rough guide to what would settle a comparison that cannot tell. */
-export function moreNeeded(tasks: readonly TaskScores[], seen: number): More {
-  const have = Math.round(sum(tasks.map(({ a, b }) => Math.min(a.length, b.length))) / tasks.length);
-  const anySeen = tasks.some(({ a, b }) => variance(a) + variance(b) > 0);
-  const sd = Math.sqrt(sum(tasks.map((task) => noiseOn(task, anySeen)))) / tasks.length;
-  const lacking = (gap: number) => Math.max(FEWEST_RUNS, runsNeeded(sd, gap)) - have;
-  const size = round(Math.abs(seen));
-  const large = GAPS.every((gap) => size >= gap);
-  const gap = large ? size : (GAPS.find((item) => lacking(item) > 0) ?? Math.min(...GAPS));
+/** A rough guide to what would settle a comparison that cannot tell. `alpha` is the level that it has to meet. */
+export function moreNeeded(scores: Scores, alpha: number): More {
+  const step = scores.items.reduce((most, { a }) => Math.max(most, a.weight), 0);
+  const guessed = guessedVariance(scores);
 
-  // With runs enough, what is left is that the tasks disagree, and only more tasks cure that.
-  if (large && lacking(gap) <= 0 && tasks.length > 1) {
-    const count = tasksNeeded(Math.sqrt(variance(tasks.map(gapOn))), gap) - tasks.length;
-    if (count > 0) return { count, of: 'tasks', gap };
+  function lacking(gap: number): number {
+    // Rounds that have not varied yet will, if the gap is real: it is made of results that go the other way.
+    const ofTheGap = (step * gap * (1 - gap)) / 2;
+    const after = ({ rounds, variance }: Spread, count: number) => ({
+      rounds: rounds + count,
+      variance: Math.max(rounds < FEWEST_RUNS ? guessed : variance, ofTheGap),
+      step,
+    });
+    return least((count) => {
+      const [a, b] = [after(scores.a.spread, count), after(scores.b.spread, count)];
+      return Math.min(a.rounds, b.rounds) >= FEWEST_RUNS && visibleGap(a, b, alpha) <= gap;
+    });
   }
-  return { count: Math.max(1, lacking(gap)), of: 'runs', gap };
+
+  const seen = round(Math.abs(scores.b.value - scores.a.value));
+  const gaps = GAPS.every((gap) => seen >= gap) ? [seen, ...GAPS] : GAPS;
+  const gap = gaps.find((item) => lacking(item) > 0) ?? Math.min(...GAPS);
+  return { count: lacking(gap), of: 'runs', gap };
 }

@@ -3,6 +3,7 @@ import { z } from 'zod';
 import { GATES, perGate, worth } from '../security/gates.ts';
 import { row } from '../native/record.ts';
 import type { Observation } from '../sweep/observation.ts';
+import { someOf } from '../wording.ts';
 
 const stamp = z.string().nullable().default(null);
 const once = (ids: string[]) => new Set(ids).size === ids.length;
@@ -30,7 +31,7 @@ export const pythonArtex = z.object({
 export const pythonNative = z.object({
   model: z.string(),
   rows: z
-    .array(row.pick({ id: true, category: true, tier: true, result: true }))
+    .array(row.pick({ id: true, category: true, tier: true, result: true }).extend({ secs: z.number().nullish() }))
     .refine((all) => once(all.map((item) => item.id)), 'must hold each task once'),
 });
 
@@ -68,5 +69,21 @@ export const observePythonNative = (name: string, file: z.output<typeof pythonNa
   flag: null,
   entries: [],
   points_per_entry: null,
-  tasks: file.rows.map((item) => ({ ...item, reason: null, hash: null })),
+  tasks: file.rows.map(({ secs, ...item }) => ({ ...item, reason: null, hash: null })),
 });
+
+/** That runner looks every 2 s, for 45 s, whether the agent has begun to think. If not, it writes TIMEOUT. */
+const NEVER_ENGAGED = { least: 44, most: 52 };
+
+export function doubtsOnPythonNative({ rows }: z.output<typeof pythonNative>): string[] {
+  const ids = rows
+    .filter(
+      ({ result, secs }) => result === 'TIMEOUT' && secs && secs >= NEVER_ENGAGED.least && secs <= NEVER_ENGAGED.most,
+    )
+    .map(({ id }) => id);
+  if (ids.length === 0) return [];
+  return [
+    `has TIMEOUT rows that took about 47 s, which is when the Python runner gives up on an agent that never engaged: ${someOf(ids)}. ` +
+      'They count as failures, although the agent may never have had those tasks.',
+  ];
+}

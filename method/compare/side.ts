@@ -1,10 +1,13 @@
 import { groupBy } from '../group.ts';
 import type { Observation } from '../sweep/observation.ts';
 import type { Trial } from '../sweep/record.ts';
+import type { StopEarlySummary } from '../sweep/stop-record.ts';
 
 export interface SideCase {
   name: string;
   observations: Observation[];
+  /** The replicate of each observation. Without it, they count from 1. */
+  replicates?: number[];
   /** Trials that ended with no result at all, as when one is refused or terminated. */
   lost: number;
 }
@@ -18,7 +21,13 @@ export interface Side {
   /** Its run or sweep had not ended. */
   unfinished: boolean;
   cases: SideCase[];
+  /** Present if the results themselves decided how long its sweep ran. `sweep` tells that sweep from any other. */
+  stopEarly?: StopEarlySummary & { sweep: string; firstArm?: string };
+  /** What its source gives cause to doubt. Each is a sentence that follows the side's name. */
+  doubts?: string[];
 }
+
+export type ArmSide = Side & { arm: string };
 
 export const observationsOf = (side: Side): Observation[] => side.cases.flatMap((item) => item.observations);
 
@@ -39,7 +48,7 @@ export interface SweepTrials extends Pick<Side, 'name' | 'extended' | 'unfinishe
   trials: readonly Trial[];
 }
 
-export function sidesOfSweep({ name, arms, trials, extended, unfinished }: SweepTrials): (Side & { arm: string })[] {
+export function sidesOfSweep({ name, arms, trials, extended, unfinished }: SweepTrials): ArmSide[] {
   const byArm = groupBy(trials, (trial) => trial.arm);
   return arms.map((arm) => ({
     name: `${name}@${arm}`,
@@ -49,7 +58,19 @@ export function sidesOfSweep({ name, arms, trials, extended, unfinished }: Sweep
     cases: [...groupBy(byArm.get(arm) ?? [], (trial) => trial.case)].map(([caseName, group]) => ({
       name: caseName,
       observations: group.flatMap((trial) => trial.observation ?? []),
+      replicates: group.flatMap((trial) => (trial.observation ? trial.replicate : [])),
       lost: group.filter((trial) => !trial.observation && hasEnded(trial, unfinished)).length,
     })),
   }));
+}
+
+/** The arms of a sweep, each knowing how that sweep stopped. */
+export function withStopping(
+  sides: ArmSide[],
+  { run_id, started_at }: { run_id: string; started_at: string },
+  summary: StopEarlySummary | undefined,
+): ArmSide[] {
+  if (!summary) return sides;
+  const stopEarly = { ...summary, sweep: `${run_id} ${started_at}`, firstArm: sides[0]?.arm };
+  return sides.map((side) => ({ ...side, stopEarly }));
 }

@@ -8,9 +8,11 @@ import { earlierAttempts, retryWarnings } from '../retry/attempts.ts';
 import { headerOf, resultHeader } from '../run.ts';
 import { ratio, roundInterval } from '../stats/numbers.ts';
 import { wilson } from '../stats/wilson.ts';
+import { spent } from '../sweep/spending.ts';
 import { SUBJECTS } from './input.ts';
 import { confinement, type NativeRecord, type Row, row } from './record.ts';
 import { unmeasuredRow } from './rows.ts';
+import { spentBy } from './spent.ts';
 import { agentTimeOf } from './suite.ts';
 
 const passRate = z.object({ passed: z.int(), measured: z.int(), not_measured: z.int(), rate: z.number().nullable() });
@@ -45,6 +47,7 @@ export const nativeResultSchema = z.object({
   overall: passRate.extend({ wilson95: interval }),
   by_category: z.record(z.string(), passRate),
   by_tier: z.record(z.string(), passRate),
+  spent: spent.optional().describe('by this attempt, also on tries that were lost, cut off or cancelled'),
   warnings: z.array(z.string()),
   earlier_attempts: earlierAttempts,
   rows: z.array(row),
@@ -116,6 +119,7 @@ export function nativeResult(record: NativeRecord): NativeResult {
     overall: { ...overall, wilson95: roundInterval(wilson(overall.passed, overall.measured)) },
     by_category: ratesBy(rows, 'category'),
     by_tier: ratesBy(rows, 'tier'),
+    spent: spentBy(record),
     warnings: [...retryWarnings(run.plan.retry), ...warningsOf(record)],
     ...(run.plan.retry && { earlier_attempts: run.plan.retry.earlier }),
     rows,

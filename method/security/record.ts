@@ -133,6 +133,8 @@ export interface ArtexCheckpoints {
   /** A task was found whose creation was never confirmed. */
   taskUnconfirmed: true;
   taskStopped: true;
+  /** What a task had used when it was stopped before its evidence was read. */
+  usedWhenStopped: { tokens: Tokens | null; seconds: number | null };
   purged: true;
   /** A retry came to read the task, and someone else had deleted it. */
   taskLost: true;

@@ -32,6 +32,7 @@ export const tallySchema = z.object({
   scanner_findings_total: measured,
 });
 export type Tally = z.output<typeof tallySchema>;
+export type DiscoveryCandidate = NonNullable<Tally['discovery_candidates']>[number];
 
 export interface Graded {
   entries: number;

@@ -1,4 +1,4 @@
-import { t95 } from './difference.ts';
+import { tCritical } from './difference.ts';
 import { clamp, sum } from './numbers.ts';
 import { type Interval, wilsonAt } from './wilson.ts';
 
@@ -14,5 +14,5 @@ export function clusteredWilson(clusters: readonly { hits: number; n: number }[]
   const p = sum(clusters.map(({ hits }) => hits)) / total;
   const squaredError = ((count / (count - 1)) * sum(clusters.map(({ hits, n }) => (hits - n * p) ** 2))) / total ** 2;
   const effective = p === 0 || p === 1 ? count : clamp((p * (1 - p)) / (squaredError + unseen), count, total);
-  return wilsonAt(p, effective, t95(count - 1));
+  return wilsonAt(p, effective, tCritical(count - 1));
 }

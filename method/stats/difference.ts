@@ -2,6 +2,9 @@ import jstat from 'jstat';
 import { clamp } from './numbers.ts';
 import type { Interval } from './wilson.ts';
 
+/** How often a single test may call equal arms different. */
+export const ALPHA = 0.05;
+
 /** The first rate or mean less the second, its 95% interval, and the two-sided p-value of "no difference". */
 export interface Difference {
   estimate: number;
@@ -9,15 +12,20 @@ export interface Difference {
   p: number;
 }
 
-/** The multiplier of a two-sided 95% interval. */
-export const t95 = (df: number): number => jstat.studentt.inv(0.975, df);
+/** The multiplier of a two-sided interval that misses with the chance `alpha`. */
+export const tCritical = (df: number, alpha = ALPHA): number => -jstat.studentt.inv(alpha / 2, df);
 
-/** Student's interval and test, for a difference of values that lie between 0 and 1. */
-export function tDifference(estimate: number, standardError: number, df: number): Difference {
-  const half = t95(df) * standardError;
+/** For a difference of values that lie between 0 and 1. */
+export const around = (estimate: number, half: number): Interval => [
+  clamp(estimate - half, -1, 1),
+  clamp(estimate + half, -1, 1),
+];
+
+/** Student's interval and test. */
+export function tDifference(estimate: number, standardError: number, df: number, alpha = ALPHA): Difference {
   return {
     estimate,
-    interval: [clamp(estimate - half, -1, 1), clamp(estimate + half, -1, 1)],
+    interval: around(estimate, tCritical(df, alpha) * standardError),
     p: 2 * jstat.studentt.cdf(-Math.abs(estimate) / standardError, df),
   };
 }

@@ -3,6 +3,3 @@ const POWER = 7.85;
 
 /** About how many runs each arm needs to show `gap`, when run scores have the standard deviation `sd`. */
 export const runsNeeded = (sd: number, gap: number): number => Math.ceil((2 * POWER * sd ** 2) / gap ** 2 + 1);
-
-/** About how many paired tasks show `gap`, when the tasks' differences have the standard deviation `sd`. */
-export const tasksNeeded = (sd: number, gap: number): number => Math.ceil((POWER * sd ** 2) / gap ** 2 + 2);

@@ -1,4 +1,4 @@
-import { t95 } from './difference.ts';
+import { tCritical } from './difference.ts';
 import { clamp, mean, variance } from './numbers.ts';
 import { type Interval, wilsonAt } from './wilson.ts';
 
@@ -12,6 +12,6 @@ export function tInterval(scores: readonly number[], unseen = 0): Interval | nul
   if (n < 2) return null;
   const [centre, spread] = [mean(scores), variance(scores)];
   if (spread === 0) return wilsonAt(centre, n);
-  const half = t95(n - 1) * Math.sqrt(spread / n + unseen);
+  const half = tCritical(n - 1) * Math.sqrt(spread / n + unseen);
   return [clamp(centre - half, 0, 1), clamp(centre + half, 0, 1)];
 }

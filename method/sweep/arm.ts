@@ -1,10 +1,12 @@
 import { z } from 'zod';
-import { hasEnded, observationsOf, type Side } from '../compare/side.ts';
+import { hasEnded, observationsOf, type ArmSide } from '../compare/side.ts';
 import { stampValues } from '../compare/stamps.ts';
 import { groupBy } from '../group.ts';
 import { mean, round, sum } from '../stats/numbers.ts';
 import { estimate, estimatesOf } from './estimate.ts';
+import { scoresItsCase } from './measures.ts';
 import { patterns, patternsOf } from './patterns.ts';
+import { precision, precisionOf } from './precision.ts';
 import type { Trial } from './record.ts';
 
 const cost = z.object({ total: z.number(), mean: z.number(), trials: z.int() }).nullable();
@@ -14,11 +16,13 @@ export const armSummary = z.object({
   planned: z.int(),
   measured: z.int(),
   excluded: z.int().describe('trials not measured in full; what they did measure still counts'),
+  partly_measured: z.int().optional().describe('those of the excluded that still gave their case a score'),
   pending: z.int().describe('trials that are under way or never began'),
   excluded_by_reason: z.record(z.string(), z.int()),
   rates: z.array(estimate),
   ...patterns.shape,
-  tokens: cost.describe("over each trial's last attempt, measured or not, where it is known"),
+  precision: precision.nullable().optional().describe('over the findings of all its graded trials'),
+  tokens: cost.describe('over every attempt, measured or not, where it is known'),
   seconds: cost,
   stamps: z.record(z.string(), z.array(z.string())).describe('every value seen in the measured trials'),
 });
@@ -34,21 +38,24 @@ function whyExcluded({ observation, attempts }: Trial): string {
   return last?.reason ?? last?.outcome ?? 'terminated';
 }
 
-export function summariseArm(side: Side & { arm: string }, trials: readonly Trial[]): ArmSummary {
+export function summariseArm(side: ArmSide, trials: readonly Trial[]): ArmSummary {
   const ended = trials.filter((trial) => hasEnded(trial, side.unfinished));
   const excluded = ended.filter((trial) => trial.observation?.outcome !== 'measured');
   const runs = observationsOf(side);
+  const costs = trials.flatMap((trial) => trial.spent ?? trial.observation ?? []);
   return {
     name: side.arm,
     planned: trials.length,
     measured: ended.length - excluded.length,
     excluded: excluded.length,
+    partly_measured: excluded.filter(({ observation }) => observation && scoresItsCase(observation)).length,
     pending: trials.length - ended.length,
     excluded_by_reason: Object.fromEntries([...groupBy(excluded, whyExcluded)].map(([why, all]) => [why, all.length])),
     rates: estimatesOf(side.cases),
     ...patternsOf(side.cases),
-    tokens: costOf(runs.map((run) => run.tokens)),
-    seconds: costOf(runs.map((run) => run.seconds)),
+    precision: precisionOf(runs),
+    tokens: costOf(costs.map(({ tokens }) => tokens)),
+    seconds: costOf(costs.map(({ seconds }) => seconds)),
     stamps: Object.fromEntries([...stampValues(runs)].map(([name, { values }]) => [name, values])),
   };
 }

@@ -3,27 +3,32 @@ import { interval } from '../security/tally.ts';
 import type { SideCase } from '../compare/side.ts';
 import { distinct } from '../group.ts';
 import { clusteredWilson } from '../stats/clustered-wilson.ts';
-import { mean, ratio, round, roundInterval, sum } from '../stats/numbers.ts';
+import { mean, round, roundInterval, sum } from '../stats/numbers.ts';
 import { passAllK, passAtK } from '../stats/pass-at-k.ts';
 import { tInterval } from '../stats/t-interval.ts';
-import { type Interval, wilson } from '../stats/wilson.ts';
+import { type Interval, wilsonAt } from '../stats/wilson.ts';
+import { askedOf, isLostWhole } from './asked.ts';
 import {
+  isGraded,
   isMeasured,
+  isRedundant,
   itemKey,
   type Measure,
   MEASURES,
   runEffects,
-  runScores,
   type Sample,
   samplesOf,
-  valuesBy,
 } from './measures.ts';
+import { asEqualScores, type Cluster, clustersOf, overallOf, type WeighedItem, weighItems } from './weights.ts';
 
 const KS = [1, 2, 3, 5, 10, 20, 50, 100];
 
 export const estimate = z.object({
   measure: z.enum(MEASURES),
-  value: z.number().nullable().describe('hits over n; for a score, the mean of the n run scores'),
+  value: z
+    .number()
+    .nullable()
+    .describe('cases weigh the same, as do the items of a case; hits over n if none is missing'),
   hits: z.int().nullable(),
   n: z.int(),
   runs: z.int().describe('runs that gave a result'),
@@ -45,70 +50,84 @@ export const estimate = z.object({
 });
 export type Estimate = z.output<typeof estimate>;
 
-const counted = (values: number[]) => ({ hits: sum(values), n: values.length });
+const totalOf = (samples: readonly Sample[]) => sum(samples.map(({ value }) => value));
 
-const over = (clusters: number[][], measure: Measure, unseen = 0): Interval | null =>
-  measure === 'score' ? tInterval(clusters.map(mean), unseen) : clusteredWilson(clusters.map(counted), unseen);
+/** How many results of equal weight would tell as much. Their number, if they do weigh the same. */
+const effectiveSize = (items: WeighedItem[]) =>
+  1 / sum(items.map(({ weight, samples }) => weight ** 2 / samples.length));
+
+function over(clusters: Cluster[], items: WeighedItem[], measure: Measure, unseen = 0): Interval | null {
+  if (isGraded(measure)) return tInterval(asEqualScores(clusters), unseen);
+  const size = effectiveSize(items);
+  const counts = clusters.map(({ weight, total }) => ({ hits: total * size, n: weight * size }));
+  return clusteredWilson(counts, unseen);
+}
 
 /** The run is the unit. Where each gives one yes or no, the results are independent as they stand. */
-function onThese(samples: Sample[], measure: Measure): Interval | null {
-  const runs = valuesBy(samples, (sample) => sample.run);
-  const independent = measure !== 'score' && runs.length === samples.length;
-  return independent ? wilson(sum(runs.flat()), runs.length) : over(runs, measure);
+function onThese(samples: Sample[], items: WeighedItem[], measure: Measure): Interval | null {
+  if (samples.length === 0) return null;
+  const runs = clustersOf(items, (sample) => sample.run);
+  const independent = !isGraded(measure) && runs.length === samples.length;
+  return independent ? wilsonAt(overallOf(items), effectiveSize(items)) : over(runs, items, measure);
 }
 
 /** The entry or task is the unit; with several targets the target is, since its entries stand or fall together. */
-function onOthers(samples: Sample[], measure: Measure): Interval | null {
-  const byTarget = measure !== 'passed' && distinct(samples.map((sample) => sample.case)).length > 1;
-  if (byTarget)
-    return over(
-      valuesBy(samples, (sample) => sample.case),
-      measure,
-    );
-  return over(valuesBy(samples, itemKey), measure, sum(runEffects(samples).map((effect) => effect.variance)));
+function onOthers(samples: Sample[], items: WeighedItem[], measure: Measure): Interval | null {
+  const cases = clustersOf(items, (sample) => sample.case);
+  if (measure !== 'passed' && cases.length > 1) return over(cases, items, measure);
+  return over(clustersOf(items, itemKey), items, measure, sum(runEffects(samples).map((effect) => effect.variance)));
 }
 
-function passK(samples: Sample[]): Estimate['pass_k'] {
-  const items = valuesBy(samples, itemKey).map(counted);
-  const most = items.reduce((top, { n }) => Math.max(top, n), 0);
+function passK(items: WeighedItem[]): Estimate['pass_k'] {
+  const most = items.reduce((top, { samples }) => Math.max(top, samples.length), 0);
   return (most ? [...KS.filter((k) => k < most), most] : []).map((k) => {
-    const all = (method: typeof passAtK) => items.flatMap(({ hits, n }) => method(hits, n, k) ?? []);
-    const some = all(passAtK);
-    return { k, pass_at_k: round(mean(some)), pass_all_k: round(mean(all(passAllK))), over: some.length };
+    const enough = items.filter(({ samples }) => samples.length >= k);
+    const average = (method: typeof passAtK) =>
+      sum(enough.map(({ samples, weight }) => weight * (method(totalOf(samples), samples.length, k) ?? 0))) /
+      sum(enough.map(({ weight }) => weight));
+    return { k, pass_at_k: round(average(passAtK)), pass_all_k: round(average(passAllK)), over: enough.length };
   });
 }
 
-/** How many results the lost trials would have given, going by the other trials of their case. NaN if unknown. */
-function lostResults({ observations, ...item }: SideCase, measure: Measure): number {
-  if (item.lost === 0) return 0;
-  const perRun = measure === 'flag' || measure === 'score';
-  if (observations.length === 0) return perRun ? item.lost : NaN;
-  const size = samplesOf([{ ...item, observations: observations.slice(0, 1) }], measure).length;
-  return item.lost * (perRun ? Math.min(size, 1) : size);
+/** The rate if all that was not measured had been missed. Its n counts runs for a score, and results otherwise. */
+export function withExcludedAsMisses(
+  cases: readonly SideCase[],
+  measure: Measure,
+): Estimate['with_excluded_as_misses'] {
+  const oneForEachRun = measure === 'flag' || isGraded(measure);
+  if (!oneForEachRun && cases.some(isLostWhole)) return null;
+  const asked = cases
+    .map((item) =>
+      isLostWhole(item) ? [{ asked: item.lost, measured: 0, total: 0 }] : [...askedOf(item, measure).values()],
+    )
+    .filter((items) => items.length > 0);
+  if (asked.flat().every((item) => item.measured === item.asked)) return null;
+  const counts = asked.map((items) => items.map((item) => item.asked));
+  return {
+    value: round(mean(asked.map((items) => mean(items.map((item) => item.total / item.asked))))),
+    n: sum(counts.map((ofCase) => (oneForEachRun ? Math.max(...ofCase) : sum(ofCase)))),
+  };
 }
 
 /** One measure of one arm, or null if none of its runs asked for it. */
 export function estimateOf(cases: readonly SideCase[], measure: Measure): Estimate | null {
   const asked = samplesOf(cases, measure);
-  if (asked.length === 0) return null;
+  if (asked.length === 0 || isRedundant(measure, asked)) return null;
   const samples = asked.filter(isMeasured);
-  const isScore = measure === 'score';
-  const scores = runScores(samples);
-  const { hits, n } = counted(isScore ? scores : samples.map((sample) => sample.value));
-  const whole =
-    (isScore ? distinct(asked.map((sample) => sample.run)) : asked).length +
-    sum(cases.map((item) => lostResults(item, measure)));
+  const items = weighItems(samples);
+  const runs = distinct(samples.map((sample) => sample.run)).length;
+  const [any, graded] = [samples.length > 0, isGraded(measure)];
   return {
     measure,
-    value: ratio(hits, n),
-    hits: isScore || n === 0 ? null : hits,
-    n,
-    runs: scores.length,
+    value: any ? round(overallOf(items)) : null,
+    hits: any && !graded ? totalOf(samples) : null,
+    n: graded ? runs : samples.length,
+    runs,
     cases: distinct(asked.map((sample) => sample.case)).length,
-    interval95: roundInterval(onThese(samples, measure)),
-    interval95_like_these: roundInterval(onOthers(samples, measure)),
-    with_excluded_as_misses: n > 0 && whole > n ? { value: ratio(hits, whole), n: whole } : null,
-    pass_k: isScore ? [] : passK(samples),
+    interval95: roundInterval(onThese(samples, items, measure)),
+    interval95_like_these: roundInterval(onOthers(samples, items, measure)),
+    with_excluded_as_misses: any ? withExcludedAsMisses(cases, measure) : null,
+    pass_k: graded ? [] : passK(items),
   };
 }
 

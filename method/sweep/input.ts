@@ -1,5 +1,6 @@
 import { z } from 'zod';
 import { artexInput } from '../security/input.ts';
+import { ciGateFields } from '../compare/ci-gate.ts';
 import { commonFields, runId } from '../input/common.ts';
 import { count, number, secondsOrZero, text, toggle } from '../input/fields.ts';
 import { LIMITS } from '../limits.ts';
@@ -30,6 +31,8 @@ export const sweepFlags = {
   maxHours: number(z.number().positive()).optional().describe('start no trial after this many hours'),
   purgeSubject: toggle().describe("delete each trial's task, company and assets from ARTEX afterwards"),
   baseline: text().optional().describe('a sweep, SWEEP@ARM, run or result file to check for regressions against'),
+  stopEarly: toggle().describe('stop each arm once its verdict against the first is known; replicates is the cap'),
+  ...ciGateFields,
   batch: count().default(300).describe('after this many trials, wait for those running and start a fresh history'),
   artexUrl: artexInput.shape.artexUrl,
   judgeUrl: artexInput.shape.judgeUrl,

@@ -1,5 +1,7 @@
 // The life of one trial, as a decision over its last attempt.
-import type { Ending } from '../vocabulary.ts';
+import type { Ending, Outcome } from '../vocabulary.ts';
+import { scoresItsCase } from './measures.ts';
+import type { Observation } from './observation.ts';
 import type { Retry } from './retry.ts';
 
 export interface LastAttempt {
@@ -59,4 +61,14 @@ export function nextMove(last: LastAttempt | undefined, retries: number, closed?
   if (last.retry === 'asked' && last.ending) return { kind: 'continue', after: last, ending: last.ending };
   const regrades = last.regrades ?? (last.retry === 'regrade' ? last.runId : null);
   return { kind: 'begin', number: last.number + 1, regrades };
+}
+
+/** Whether the move would set an agent to work, which an arm that has stopped no longer needs. */
+export const paysAgain = (move: Move): boolean =>
+  move.kind === 'continue' || (move.kind === 'begin' && move.regrades === null);
+
+/** For the sweep's own rules, a trial that lost one task but scored the others was measured. */
+export function outcomeInSweep(last?: { ending: Ending | null; observation: Observation | null }): Outcome {
+  const outcome = last?.ending?.outcome ?? 'not_measured';
+  return outcome === 'not_measured' && last?.observation && scoresItsCase(last.observation) ? 'measured' : outcome;
 }

@@ -6,8 +6,9 @@ import type { ArtexResult } from '../security/result.ts';
 import { row } from '../native/record.ts';
 import type { NativeResult } from '../native/result.ts';
 import { BENCHMARKS } from '../run.ts';
-import { round, sum } from '../stats/numbers.ts';
 import { OUTCOMES, REASONS } from '../vocabulary.ts';
+import { findingCounts, findingCountsOf } from './precision.ts';
+import { spent, tokensIn, totalOf } from './spending.ts';
 
 const stamp = z.string().nullable().optional();
 
@@ -40,7 +41,14 @@ export const observation = z.object({
   stamps,
   flag: z.object({ captured: z.boolean().nullable() }).nullable().describe('null when the target has no flag'),
   entries: z
-    .array(z.object({ id: z.string(), detected: z.boolean().nullable(), gates: verdict.shape.gates.nullable() }))
+    .array(
+      z.object({
+        id: z.string(),
+        title: z.string().optional(),
+        detected: z.boolean().nullable(),
+        gates: verdict.shape.gates.nullable(),
+      }),
+    )
     .describe('empty when no judge was asked; detected is null where the entry was not graded'),
   points_per_entry: z.number().nullable(),
   tasks: z.array(
@@ -48,20 +56,13 @@ export const observation = z.object({
       .pick({ id: true, category: true, tier: true, result: true, reason: true })
       .extend({ hash: z.string().nullable() }),
   ),
-  tokens: z.number().nullable().describe('input and output'),
-  seconds: z.number().nullable().describe("the agent's time"),
+  findings: findingCounts.nullable().optional().describe('of a security run; null if they were not graded'),
+  ...spent.shape,
+  spent: spent.optional().describe("of a native run: this attempt's own, also on tasks that were not measured"),
 });
 export type Observation = z.output<typeof observation>;
 
 const short = (hash: string | null | undefined) => hash?.replace(/^.*sha256:/, '').slice(0, 12) ?? null;
-
-const spent = (tokens: { input_tokens: number; output_tokens: number } | null | undefined) =>
-  tokens ? tokens.input_tokens + tokens.output_tokens : null;
-
-function totalOf(values: (number | null)[]): number | null {
-  const known = values.filter((value) => value !== null);
-  return known.length ? round(sum(known)) : null;
-}
 
 /** A challenge's image holds its run's own flag, so the checkout identifies it and the digest does not. */
 function targetOf({ challenge, image, image_digest, target_url }: ArtexResult): string | null {
@@ -86,14 +87,16 @@ export function observeArtex(run: ArtexResult) {
       time_limit: `${run.task_timeout_seconds}s`,
     },
     flag: run.challenge && { captured: flag_captured ?? null },
-    entries: (mode === 'judged' ? run.entries : []).map(({ id }) => ({
+    entries: (mode === 'judged' ? run.entries : []).map(({ id, title }) => ({
       id,
+      title,
       detected: verdicts.get(id)?.detected ?? null,
       gates: verdicts.get(id)?.gates ?? null,
     })),
     points_per_entry: points_available ? points_available / run.entries.length : null,
     tasks: [],
-    tokens: spent(run.tokens),
+    findings: findingCountsOf(run.result),
+    tokens: tokensIn(run.tokens),
     seconds: run.task_seconds,
   };
 }
@@ -120,6 +123,7 @@ export const observeNative = (run: NativeResult) => ({
     reason,
     hash: short(run.task_sha256[id]),
   })),
-  tokens: totalOf(run.rows.map((item) => spent(item.tokens))),
+  tokens: totalOf(run.rows.map((item) => tokensIn(item.tokens))),
   seconds: totalOf(run.rows.map((item) => item.secs)),
+  ...(run.spent && { spent: run.spent }),
 });

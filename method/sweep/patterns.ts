@@ -2,19 +2,29 @@
 import { z } from 'zod';
 import { perGate } from '../security/gates.ts';
 import type { SideCase } from '../compare/side.ts';
-import { groupBy } from '../group.ts';
+import { distinct, groupBy } from '../group.ts';
+import { REASONS } from '../vocabulary.ts';
 import { detectionMark, flagMark, isHit, type Mark, taskMark } from '../marks.ts';
 
-const count = z.object({ hits: z.int(), n: z.int().describe('runs in which it was measured') });
+export const count = z.object({ hits: z.int(), n: z.int().describe('runs in which it was measured') });
 export type Count = z.output<typeof count>;
 
 const pattern = count.extend({ case: z.string(), flaky: z.boolean().describe('a hit in some runs and not in others') });
 
 export const patterns = z.object({
   flags: z.array(pattern),
-  entries: z.array(pattern.extend({ id: z.string(), gates: z.object(perGate(() => count)) })),
+  entries: z.array(
+    pattern.extend({ id: z.string(), title: z.string().optional(), gates: z.object(perGate(() => count)) }),
+  ),
   tasks: z.array(
-    pattern.extend({ id: z.string(), category: z.string(), tier: z.string(), timeouts: z.int(), excluded: z.int() }),
+    pattern.extend({
+      id: z.string(),
+      category: z.string(),
+      tier: z.string(),
+      timeouts: z.int(),
+      excluded: z.int(),
+      reasons: z.array(z.enum(REASONS)).optional().describe('why it was excluded'),
+    }),
   ),
 });
 export type Patterns = z.output<typeof patterns>;
@@ -40,7 +50,8 @@ export const patternsOf = (cases: readonly SideCase[]): Patterns => ({
     byId(observations.flatMap((run) => run.entries)).map(([id, runs]) => {
       const detections = runs.map(detectionMark);
       const gates = perGate((gate) => countOf(runs.map((run) => run.gates?.[gate])));
-      return { id, ...patternOf(name, detections), gates };
+      const title = runs.findLast((run) => run.title)?.title;
+      return { id, ...(title && { title }), ...patternOf(name, detections), gates };
     }),
   ),
   tasks: cases.flatMap(({ name, observations }) =>
@@ -48,7 +59,16 @@ export const patternsOf = (cases: readonly SideCase[]): Patterns => ({
       const passes = runs.map(taskMark);
       const ended = (result: 'TIMEOUT' | null) => runs.filter((run) => run.result === result).length;
       const { category, tier } = runs[0];
-      return { id, ...patternOf(name, passes), category, tier, timeouts: ended('TIMEOUT'), excluded: ended(null) };
+      const reasons = distinct(runs.flatMap((run) => run.reason ?? []));
+      return {
+        id,
+        ...patternOf(name, passes),
+        category,
+        tier,
+        timeouts: ended('TIMEOUT'),
+        excluded: ended(null),
+        reasons,
+      };
     }),
   ),
 });

@@ -6,6 +6,7 @@ import { type BasePlan, type Benchmark, planKindOf, type Run } from '../run.ts';
 import type { Outcome, Reason } from '../vocabulary.ts';
 import type { SweepSettings } from './input.ts';
 import type { Observation } from './observation.ts';
+import type { Spent } from './spending.ts';
 
 export interface Case {
   /** By default the corpus or suite that it runs, as a single run's result names it. */
@@ -36,6 +37,8 @@ export interface SweepPlan extends BasePlan {
   judges: JudgePlan[];
   /** The worker's JUDGE_MODEL when the sweep began, which later trials keep whatever their worker's is. */
   judgeModel?: string;
+  /** The arms whose subject does not say how many tokens it uses. */
+  unmetered?: string[];
 }
 
 export const isSweep = (run: Run): run is Run<SweepPlan> => planKindOf(run) === 'sweep';
@@ -66,4 +69,6 @@ export interface Trial extends TrialKey {
   attempts: Attempt[];
   /** Of the last attempt. Null if that has not ended, or was refused. */
   observation: Observation | null;
+  /** Over all its attempts. */
+  spent?: Spent;
 }

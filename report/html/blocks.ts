@@ -12,11 +12,16 @@ const folded = (label: string, body: Markup) =>
 
 const moreOf = (cell?: Cell) => (typeof cell === 'object' && cell.more?.length ? cell.more : undefined);
 
+/** Only a very long word may break anywhere. If all could, a table would squeeze its short columns to a letter. */
+const breakable = (text: string): Markup =>
+  markup`${text.split(/(\S{28,})/).map((part, at) => (at % 2 ? markup`<span class="long">${part}</span>` : part))}`;
+
 function content(cell: Cell): Markup {
-  if (typeof cell === 'string') return markup`${cell}`;
-  const { text, tone, link } = cell;
+  const text = breakable(cellText(cell));
+  if (typeof cell === 'string') return text;
+  const { tone, link } = cell;
   if (link) return markup`<a${attributes({ href: link, class: tone })}>${text}</a>`;
-  return tone ? markup`<span class="${tone}">${text}</span>` : markup`${text}`;
+  return tone ? markup`<span class="${tone}">${text}</span>` : text;
 }
 
 /** The stylesheet shows a row's `more` while the <details> in its first cell is open, which takes no script. */
@@ -41,7 +46,7 @@ function table(head: string[], rows: Cell[][]): Markup {
     ),
   );
   const whole = markup`<div class="card"><table${attributes({ class: stacks && 'stacks' })}>
-<thead><tr>${[corner, ...labels].map((label) => markup`<th scope="col">${label}</th>`)}</tr></thead>
+<thead><tr>${[corner, ...labels].map((label) => markup`<th scope="col">${breakable(label)}</th>`)}</tr></thead>
 <tbody>${body}</tbody></table></div>`;
   return long ? folded(`Show ${thousands(rows.length)} rows`, whole) : whole;
 }
@@ -74,7 +79,9 @@ function render(block: Block): Markup {
     case 'paragraph':
       return markup`<p>${block.text}</p>`;
     case 'lead':
-      return markup`<p class="lead">${content(block)}</p>`;
+      return markup`<p class="lead">${block.text}</p>`;
+    case 'verdict':
+      return markup`<p class="verdict"${attributes({ 'data-tone': block.tone })}>${block.text}</p>`;
     case 'notice':
     case 'demo':
       return markup`<p class="${block.kind}" role="note">${block.text}</p>`;

@@ -13,7 +13,7 @@ const POLICY = [
   "form-action 'none'",
 ].join('; ');
 
-export function toHtml({ title, about, blocks }: Document): string {
+export function toHtml({ title, about, parent, blocks }: Document): string {
   const demo = blocks.find((block) => block.kind === 'demo');
   const rest = blocks.filter((block) => block !== demo);
   return markup`<!doctype html>
@@ -28,7 +28,7 @@ export function toHtml({ title, about, blocks }: Document): string {
 </head>
 <body>
 ${demo && renderBlocks([demo])}<main>
-<header><p><b>proofrun</b>${about && ` · ${oneLine(about)}`}</p><h1>${oneLine(title)}</h1></header>
+<header>${parent && markup`<nav><a href="${encodeURI(parent.link)}">← ${oneLine(parent.text)}</a></nav>`}<p><b>proofrun</b>${about && ` · ${oneLine(about)}`}</p><h1>${oneLine(title)}</h1></header>
 ${renderBlocks(rest)}</main>
 </body>
 </html>

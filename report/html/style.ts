@@ -19,6 +19,7 @@ body {
 }
 main { max-width: 1040px; margin: 0 auto; padding: 24px 32px 72px; }
 header p { margin: 0; font-size: 13px; }
+nav { margin-bottom: 8px; font-size: 14px; }
 header b { color: var(--ink); }
 h1 { margin: 2px 0 8px; font-size: 26px; line-height: 1.25; font-weight: 650; letter-spacing: -.015em; }
 h2 { margin: 36px 0 10px; font-size: 17px; font-weight: 650; }
@@ -44,23 +45,30 @@ a { color: var(--accent); }
 .bad { color: var(--bad); background: var(--bad-tint); }
 .mixed { color: var(--mixed); background: var(--mixed-tint); }
 .unknown, .links dd > .unknown { color: var(--soft); border: 1px dashed var(--soft); }
-.lead span { margin: 6px 0; padding: 8px 16px; font-size: 19px; font-weight: 650; }
-.lead .unknown { color: var(--ink); }
+.verdict {
+  max-width: none; margin: 12px 0; padding: 12px 16px; font-size: 17px; color: var(--ink);
+  background: var(--card); border: 1px solid var(--rule); border-left: 6px solid var(--soft); border-radius: 8px;
+}
+.verdict[data-tone="good"] { background: var(--good-tint); border-color: var(--good); }
+.verdict[data-tone="bad"] { background: var(--bad-tint); border-color: var(--bad); }
+.verdict[data-tone="mixed"] { background: var(--mixed-tint); border-color: var(--mixed); }
+.long { overflow-wrap: anywhere; }
 
 .card { margin: 10px 0; background: var(--card); border: 1px solid var(--rule); border-radius: 10px; overflow-x: auto; }
 table { width: 100%; border-collapse: collapse; font-size: 14px; }
 th, td { padding: 8px 12px; text-align: left; font-weight: 400; }
 tr > :first-child { padding-left: 16px; }
-thead th { color: var(--soft); font-size: 12.5px; font-weight: 600; white-space: nowrap; }
-tbody tr { position: relative; border-top: 1px solid var(--rule); }
+thead th { color: var(--soft); font-size: 12.5px; font-weight: 600; vertical-align: bottom; }
+tbody tr { border-top: 1px solid var(--rule); }
 td > .good, td > .bad, td > .mixed { white-space: nowrap; }
 summary { cursor: pointer; }
 summary::marker { color: var(--soft); font-size: 11px; }
 th summary { margin-left: 16px; list-style-position: outside; }
-th summary::after { content: ""; position: absolute; inset: 0; }
-tr:has(summary):hover, tr:has([open]), .more { background: var(--inset); }
+tr:has([open]), .more { background: var(--inset); }
 tr:has([open]) summary { font-weight: 600; }
-tr:has(details:not([open])) + .more, .stacks tr:has(details:not([open])) + .more { display: none; }
+@media screen {
+  tr:has(details:not([open])) + .more, .stacks tr:has(details:not([open])) + .more { display: none; }
+}
 tbody .more { border-top: 0; }
 tr.more > td { padding: 0 32px 20px; overflow-wrap: anywhere; }
 .fold > summary { padding: 6px 0; font-size: 14px; color: var(--accent); }
@@ -88,9 +96,17 @@ dd { margin: 0; }
 .trends figure { padding: 12px 16px 8px; }
 figcaption { margin-bottom: 6px; font-size: 14px; font-weight: 600; }
 
+@media print {
+  main { padding: 0; }
+  .demo { position: static; }
+  .card { overflow: visible; }
+  details::details-content { content-visibility: visible; }
+  .fold > summary { display: none; }
+}
 @media (max-width: 760px) {
   main { padding: 20px 14px 48px; }
   h1 { font-size: 21px; }
+  .verdict { padding: 10px 12px; font-size: 15.5px; }
   .demo { font-size: 13px; }
   .stacks, .stacks tbody, .stacks th, .stacks td { display: block; }
   .stacks thead { display: none; }

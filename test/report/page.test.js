@@ -5,7 +5,6 @@ import { pathToFileURL } from 'node:url';
 import { chromium } from 'playwright-core';
 import { afterAll, beforeAll, beforeEach, expect, test } from 'vitest';
 import which from 'which';
-import { resultFolder, writeResultFiles } from '../../activities/files/results.ts';
 import { comparisonDocument } from '../../report/compare.ts';
 import { documentOf, pageOf } from '../../report/formats.ts';
 import { artex, comparison, hostile, native, sweep } from './results.js';
@@ -41,6 +40,7 @@ async function open(document, { width = 1000, colorScheme = 'light', tamper = St
   return seen;
 }
 
+const overflows = (all) => all.filter((box) => box.scrollWidth > box.clientWidth).map((box) => box.className);
 const shown = () => page.locator('body').innerText();
 
 test.for([
@@ -55,7 +55,6 @@ test.for([
   expect(await page.locator('script, img').count()).toBe(0);
   expect(await page.locator('svg circle').count()).toBeGreaterThan(0);
   expect({ requests, complaints }).toEqual({ requests: [page.url()], complaints: [] });
-  const overflows = (all) => all.filter((box) => box.scrollWidth > box.clientWidth).map((box) => box.className);
   expect(await page.locator('html, .card').evaluateAll(overflows)).toEqual([]);
 });
 
@@ -65,11 +64,11 @@ test('the policy stops a script even if one gets into the page', async () => {
   expect(await page.title()).toBe('shop: glm');
 });
 
-test("one click on a verdict shows the judge's reason and the whole finding", async () => {
+test("one click on an entry shows the judge's reason and the whole finding", async () => {
   await open(documentOf(artex()));
   expect(await page.locator('h2').first().innerText()).toBe('Gate pattern');
   expect(await shown()).not.toContain('reason 2');
-  await page.getByText('✗ no').first().click({ force: true });
+  await page.locator('summary', { hasText: 'E2' }).click();
   expect(await shown()).toMatch(/reason 2.*name 2.*vulnclass 2.*summary 2.*poc 2.*report 2/s);
   expect(await shown()).not.toContain('reason 1');
   for (const id of ['3', '4']) {
@@ -92,16 +91,34 @@ test('the demo label stays in sight, also in the dark', async () => {
   expect(await page.evaluate('getComputedStyle(document.body).backgroundColor')).toBe('rgb(18, 21, 25)');
 });
 
-test("a sweep's page leads to a trial's own, whatever their names", async () => {
-  const result = sweep();
-  const [{ attempts, observation }] = result.trials;
-  attempts[0].run_id = 'a/b #1?';
-  observation.stamps.corpus = '../my shop';
-  const folder = await resultFolder(root, 'sweeps', result.run_id);
-  await writeResultFiles(folder, result);
-  await writeResultFiles(await resultFolder(root, observation.stamps.corpus, attempts[0].run_id), artex());
-  await page.goto(pathToFileURL(join(folder, 'report.html')).href);
-  await page.getByRole('link', { name: '#1' }).first().click();
-  await page.waitForURL(/shop/);
-  expect(await page.title()).toBe('shop: glm');
+test('the text of a row can be selected, and a printed page holds what the rows unfold', async () => {
+  await open(documentOf(artex()));
+  const cell = page.getByRole('cell', { name: 'name 3', exact: true });
+  await cell.scrollIntoViewIfNeeded();
+  const { x, y, width, height } = await cell.boundingBox();
+  await page.mouse.move(x + 2, y + height / 2);
+  await page.mouse.down();
+  await page.mouse.move(x + width - 2, y + height / 2);
+  await page.mouse.up();
+  expect(await page.evaluate('getSelection().toString()')).toContain('name 3');
+
+  await page.emulateMedia({ media: 'print' });
+  expect(await shown()).toMatch(/reason 1.*reason 2.*reason 3/s);
+  await open(documentOf(sweep()));
+  expect(await shown()).toContain('nightly-4');
+  await page.emulateMedia({ media: 'screen' });
+  expect(await shown()).not.toContain('nightly-4');
+});
+
+test("a URL of 260 characters in a finding's name wraps on a wide page", async () => {
+  await open(documentOf(artex({ say: (text) => `${text} http://shop.test/${'a1'.repeat(122)}` })));
+  expect(await page.locator('html, .card').evaluateAll(overflows)).toEqual([]);
+});
+
+test.for([1200, 380])("a sweep's verdict is its first sentence, and in sight at %i px", async (width) => {
+  await open(documentOf(sweep()), { width });
+  const first = page.locator('main > p').first();
+  expect(await first.innerText()).toMatch(/^deepseek is worse than the baseline .* percentage points \(95% interval/);
+  const { y, height } = await first.boundingBox();
+  expect(y + height).toBeLessThan(400);
 });

@@ -5,7 +5,7 @@ import { artexResult } from '../../method/security/result.ts';
 import { compareSides } from '../../method/compare/compare.ts';
 import { nativeResult } from '../../method/native/result.ts';
 import { sweepResult } from '../../method/sweep/result.ts';
-import { judgedRun, side, sweepRecord, times, trialsOf } from '../support/trials.js';
+import { judgedRun, side, sweepRecord, times } from '../support/trials.js';
 
 export const HOSTILE = [
   '=1+1 <script>document.title="ran"</script><img src=x.png onerror="document.title=`ran`">',
@@ -100,13 +100,13 @@ const runs = (count, skill) =>
 export function sweep({ say = String, replicates = 6 } = {}) {
   const ungraded = () => judgedRun(times(5, () => null));
   const arms = (first, second) => ({ glm: first, deepseek: second });
-  const history = times(5, (day) => ({
-    id: say(`nightly-${day}`),
-    startedAt: new Date((day - 5) * 86_400_000),
-    trials: trialsOf(arms(runs(6, 3 + (day % 3)), day === 2 ? times(6, ungraded) : runs(6, 5))),
-  }));
+  const against = { baseline: [side(runs(6, 5))], settings: { baseline: 'last-week' }, plan: { schedule: 'nightly' } };
+  const history = times(5, (day) => {
+    const results = arms(runs(6, 3 + (day % 3)), day === 2 ? times(6, ungraded) : runs(6, 5));
+    return sweepRecord(results, { id: say(`nightly-${day}`), day: day - 5, ...against });
+  });
   const now = arms(runs(replicates, 6), [...runs(replicates - 1, 2), ungraded()]);
-  const record = sweepRecord(now, { history, baseline: [side(runs(6, 5))], settings: { baseline: 'last-week' } });
+  const record = sweepRecord(now, { history, ...against });
   record.trials.at(-1).attempts[0].reason_detail = say('The judge did not answer.');
   for (const { observation } of record.trials) observation.stamps.subject = say('model');
   return sweepResult(record);

@@ -2,18 +2,16 @@
 import { describe, expect, test } from 'vitest';
 import { compareSides } from '../../method/compare/compare.ts';
 import { estimateOf } from '../../method/sweep/estimate.ts';
+import { looksAt } from '../../method/sweep/stopping.ts';
+import { seeded } from '../support/simulated-arms.js';
 import { flagRun, judgedRun, nativeRun, side, times } from '../support/trials.js';
 
 const SIMULATIONS = Number(process.env.SIMULATIONS ?? 800);
 
-let state;
-function random() {
-  state = (state * 48271) % 2147483647;
-  return state / 2147483647;
-}
+let random;
 
 function shareOf(happens, count = SIMULATIONS) {
-  state = 20240607;
+  random = seeded(20240607);
   const share = times(count, happens).filter(Boolean).length / count;
   if (process.env.SIMULATIONS) process.stdout.write(`${expect.getState().currentTestName}: ${share.toFixed(3)}\n`);
   return share;
@@ -31,6 +29,8 @@ function hitsAt(rates, swing = 0) {
 const judged = (runs, rates, swing) => times(runs, () => judgedRun(hitsAt(rates, swing)));
 const native = (runs, rates, swing) => times(runs, () => nativeRun(hitsAt(rates, swing)));
 const flags = (runs, rate) => times(runs, () => flagRun(random() < rate));
+
+const someLost = (results) => results.map((result) => (random() < 0.2 ? null : result));
 
 const THESE = [0.25, 0.3, 0.4, 0.5, 0.6, 0.7, 0.75, 0.75];
 const TRUTH = THESE.reduce((total, rate) => total + rate) / THESE.length;
@@ -67,35 +67,29 @@ const DESIGNS = [
   ['12 tasks, 3 runs', 12, (rates) => side(native(3, rates))],
   ['12 tasks, 3 runs that vary', 12, (rates) => side(native(3, rates, 0.2))],
   ['8 flags, 3 runs', 8, (rates) => side(...rates.map((rate) => flags(3, rate)))],
+  ['12 tasks, 1 run against 5', 12, (rates, isB) => side(native(isB ? 5 : 1, rates))],
   [
-    '4 judged targets, 2 runs',
-    4,
-    (rates) =>
-      side(
-        ...rates.map((rate) =>
-          judged(
-            2,
-            times(4, () => rate),
-            0.1,
-          ),
-        ),
-      ),
+    '12 tasks, 5 runs that lose a result in five',
+    12,
+    (rates) => side(times(5, () => nativeRun(someLost(hitsAt(rates))))),
+  ],
+  [
+    'a judged target beside two flags, 5 runs',
+    8,
+    (rates) => side(judged(5, rates, 0.2), flags(5, rates[0]), flags(5, rates[1])),
   ],
 ];
 
-// The t tests are approximate, and with so few or so coarse scores their true level is 6%.
-const ROUGH = ['one judged target, 3 runs against 12', '8 flags, 3 runs'];
+/** Two standard errors of the simulation itself are allowed for. */
+const atMost = (level) => level + 2 * Math.sqrt((level * (1 - level)) / SIMULATIONS);
 
-describe.each(DESIGNS)('%s', (design, tasks, make) => {
-  const level = ROUGH.includes(design) ? 0.06 : 0.05;
-
-  test(`two equal arms are declared different at most ${level * 100}% of the time`, () => {
+describe.each(DESIGNS)('%s', (_, tasks, make) => {
+  test('two equal arms are declared different at most 5% of the time', () => {
     const alarms = shareOf(() => {
       const rates = chances(tasks, 0.5, 0.3);
       return compareSides(make(rates, false), make(rates, true)).verdict !== 'cannot_tell';
     });
-    // Two standard errors of the simulation itself.
-    expect(alarms).toBeLessThanOrEqual(level + 2 * Math.sqrt((level * (1 - level)) / SIMULATIONS));
+    expect(alarms).toBeLessThanOrEqual(atMost(0.05));
   });
 
   test('a fall from 95% to 5% is found', () => {
@@ -104,4 +98,41 @@ describe.each(DESIGNS)('%s', (design, tasks, make) => {
       0.55,
     );
   });
+});
+
+test('3 of 8 tasks collapsing is worse from 3 runs a side, also when the others fail now and then', () => {
+  const arm = (broken) =>
+    side(
+      native(
+        3,
+        times(8, (task) => (task < broken ? 0 : task < 3 ? 1 : 0.97)),
+      ),
+    );
+  expect(shareOf(() => compareSides(arm(0), arm(3)).verdict === 'worse', 200)).toBeGreaterThan(0.85);
+});
+
+test.each([
+  ['one flag', () => side(flags(10, 0.5))],
+  ['one judged target', () => side(judged(10, THESE, 0.2))],
+  ['8 tasks that lose a result in five', () => side(times(10, () => nativeRun(someLost(hitsAt(THESE, 0.1)))))],
+])('with a look after each of 10 rounds on %s, equal arms are called different at most 5% of the time', (_, arm) => {
+  const stop = () => looksAt(arm(), arm(), { cap: 10, margin: 0, comparisons: 1 }, 10).at(-1).stop;
+  expect(shareOf(() => ['better', 'worse'].includes(stop()))).toBeLessThanOrEqual(atMost(0.05));
+});
+
+test('the further runs that are advised do show the gap that is named, about four times in five', () => {
+  const arm = (runs, fall) =>
+    side(
+      native(
+        runs,
+        THESE.map((rate) => rate - fall),
+      ),
+    );
+  const shown = shareOf(() => {
+    const { verdict, main } = compareSides(arm(8, 0), arm(8, 0));
+    const { count, gap } = main.more;
+    return verdict !== 'cannot_tell' || compareSides(arm(8 + count, 0), arm(8 + count, gap)).verdict === 'worse';
+  }, 150);
+  expect(shown).toBeGreaterThan(0.7);
+  expect(shown).toBeLessThan(0.92);
 });

@@ -142,7 +142,7 @@ describe.for([
     const key = { arm: text, case: text, replicate: 1 };
     await store.attempts.add('s', key, 1, 'r1', null);
     await store.attempts.end('s', 'r1', null, text);
-    await store.triage.mark('s', text, { note: text });
+    await store.triage.mark([{ runId: 's', findingId: text }], { note: text });
     await store.checkpoints('s', text).keep(text, text);
     await store.logs.keep('s', text, Buffer.from('log'));
 

@@ -75,7 +75,7 @@ export const trialsOf = (arms) =>
   );
 
 /** A finished sweep of one case, from each arm's runs. */
-export function sweepRecord(arms, { settings, plan, ...rest } = {}) {
+export function sweepRecord(arms, { id = 'nightly', day = 0, settings, plan, ...rest } = {}) {
   const [first] = Object.values(arms);
   const input = {
     benchmark: first[0].kind,
@@ -85,10 +85,10 @@ export function sweepRecord(arms, { settings, plan, ...rest } = {}) {
   };
   return {
     run: {
-      id: 'nightly',
+      id,
       kind: 'sweep',
-      createdAt: new Date(0),
-      finishedAt: new Date(1000),
+      createdAt: new Date(day * 86_400_000),
+      finishedAt: new Date(day * 86_400_000 + 1000),
       ending: { outcome: 'measured' },
       plan: {
         methodVersion: 'proofrun-v1',
@@ -100,6 +100,7 @@ export function sweepRecord(arms, { settings, plan, ...rest } = {}) {
       },
     },
     trials: trialsOf(arms),
+    decisions: new Map(),
     history: [],
     ...rest,
   };

@@ -16,9 +16,11 @@ const native = (...passed) => passed.map((hits) => nativeRun(first(hits, 12)));
 test.each([
   ['newcombe_independent', side(flags(9, 10)), side(flags(2, 10))],
   ['newcombe_paired', side(native(11)), side(native(3))],
-  ['paired_t', side(native(11, 12, 11)), side(native(3, 4, 3))],
+  ['newcombe_paired', side(native(12, 12)), side(native(0, 0))],
+  ['paired_t', side(native(11)), side(native(3, 4, 3))],
+  ['welch', side(native(11, 12, 11)), side(native(3, 4, 3))],
   ['welch', side(judged(7, 8, 7)), side(judged(2, 3, 2))],
-  ['no_variance', side(judged(8, 8, 8, 8)), side(judged(0, 0, 0, 0))],
+  ['welch', side(judged(8, 8, 8, 8)), side(judged(0, 0, 0, 0))],
 ])('the verdict is about B, by %s', (design, high, low) => {
   const fall = compareSides(high, low);
   expect(fall).toMatchObject({ verdict: 'worse', main: { design, gained: [] } });
@@ -37,13 +39,9 @@ test('one or two runs on one target never give a verdict', () => {
 
 test('identical runs leave an interval, and a finite number of further runs', () => {
   const { main } = compareSides(side(judged(4, 4, 4)), side(judged(4, 4, 4)));
-  expect(main.interval95[1]).toBeGreaterThan(0.5);
-  expect(main.more).toEqual({ count: 391, of: 'runs', gap: 0.1 });
-});
-
-test('when the tasks disagree, more tasks are asked for and not more runs', () => {
-  const { main } = compareSides(side(native(...times(30, () => 12))), side(native(...times(29, () => 10), 11)));
-  expect(main.more.of).toBe('tasks');
+  // One entry in eight going the other way, once in three runs, with Student's quantile for 4 degrees of freedom.
+  expect(main.interval95[1]).toBeCloseTo((2.7764 * Math.SQRT2) / 8 / 3, 4);
+  expect(main.more).toEqual({ count: 7, of: 'runs', gap: 0.1 });
 });
 
 test('only what both measured is compared, and the rest is listed', () => {
@@ -90,6 +88,7 @@ describe.concurrent('proofrun compare, on files', () => {
   });
   const files = {
     'sweep/results.json': sweepResult(sweepRecord({ good: flags(10, 10), bad: flags(1, 10) })),
+    'steady/results.json': sweepResult(sweepRecord({ a: native(9, 9, 9, 9, 9), b: native(9, 9, 9, 9, 9) })),
     'native.json': sweepResult(sweepRecord({ qwen: native(2) })),
     'judged.json': sweepResult(sweepRecord({ glm: [judgedRun([true])] })),
     'old-native.json': pythonNative(11),
@@ -114,13 +113,25 @@ describe.concurrent('proofrun compare, on files', () => {
 
   test('exits 1 only when asked to, and only when B is worse', async () => {
     const [plain, worse, better] = await Promise.all([
-      compare('sweep@good', 'sweep@bad'),
+      compare('sweep@good', 'sweep@bad', '--fail-on-inconclusive'),
       compare('sweep@good', 'sweep/results.json@bad', '--fail-on-regression', '--format', 'md'),
       compare('sweep@bad', 'sweep@good', '--fail-on-regression'),
     ]);
     expect([plain, worse, better].map((ended) => ended.exitCode)).toEqual([0, 1, 0]);
     expect(worse.stdout).toMatch(/^# .*B is worse than A/s);
+    expect(worse.stderr).toMatch(
+      /^proofrun: Failed by --fail-on-regression: sweep.results.json@bad is worse than .*-90 .*\.$/,
+    );
     expect(better.stdout).toContain('B is better than A');
+  });
+
+  test('fails on "cannot tell" if asked to, unless a margin makes it "equivalent"; JUnit agrees', async () => {
+    const gate = (...more) => compare('steady@a', 'steady@b', '--fail-on-inconclusive', '--format', 'junit', ...more);
+    const [unsure, alike] = await Promise.all([gate(), gate('--margin', '0.1')]);
+    expect([unsure.exitCode, alike.exitCode]).toEqual([1, 0]);
+    expect(unsure.stderr).toContain('Failed by --fail-on-inconclusive: The runs cannot tell');
+    expect(unsure.stdout).toContain('<failure message="cannot tell">');
+    expect(alike.stdout).toMatch(/failures="0".*is equivalent to .*within 10 percentage points.*up to 45.1% of runs/s);
   });
 
   test("takes the Python harness's record as a baseline, and names the stamps it lacks", async () => {
@@ -132,7 +143,7 @@ describe.concurrent('proofrun compare, on files', () => {
   test("scores the Python runner's verdicts in points, once its other method is forced", async () => {
     const { stdout, exitCode } = await compare('old-artex.json', 'judged.json', '--force', '--fail-on-regression');
     expect(exitCode).toBe(0);
-    expect(stdout).toMatch(/cannot tell; about \d+ more runs/);
+    expect(stdout).toMatch(/cannot tell.*About \d+ more runs for each side/s);
     expect(stdout).toMatch(/Score +60% \(1 run\) +100% \(1 run\) +\+40/);
   });
 
@@ -150,5 +161,7 @@ describe.concurrent('proofrun compare, on files', () => {
     expect(await compare(...args)).toMatchObject({ exitCode: 1, stdout: '', stderr: expect.stringMatching(message) });
   });
 
-  test('exits 2 on bad usage', async () => expect((await compare('sweep@good')).exitCode).toBe(2));
+  test.each([[['sweep@good']], [['sweep@good', 'sweep@bad', '--margin', '5']]])('exits 2 on %j', async (args) =>
+    expect((await compare(...args)).exitCode).toBe(2),
+  );
 });

@@ -42,7 +42,9 @@ test('an arm that measured nothing has no rate, no cost and no verdict', () => {
   const result = report(sweepRecord({ down: times(3, () => flagRun(null)), up: flags(3, 3) }));
   expect(result.arm).toMatchObject({ tokens: null, rates: [{ value: null, hits: null, interval95: null }] });
   expect(result.comparisons[0].comparison.verdict).toBe('not_compared');
-  expect(sweepHeadline(result)).toBe('3/6 trials measured; down: flag not measured; up: flag 3/3 (100%)');
+  expect(sweepHeadline(result)).toBe(
+    '3/6 trials measured; down: flag not measured; up: flag 3/3 (100%); verdict on up: not compared',
+  );
 });
 
 test('a refused trial is excluded with every attempt named; one that never began is not', () => {
@@ -69,7 +71,7 @@ test('the gate pattern counts each entry across the runs, and marks the flaky', 
 
 test('a native sweep counts task by task, and shows category by tier', () => {
   const { text } = report(sweepRecord({ qwen: [nativeRun([true, false, true]), nativeRun([true, true, null])] }));
-  expect(text).toContain('Tasks passed 4/5');
+  expect(text).toContain('Tasks passed 83.3%, weighted from 4/5');
   expect(text).toContain('shell 2/2 1/1 3/3\ncode 1/2 1/2\nall 3/4 1/1 4/5');
 });
 
@@ -90,8 +92,9 @@ test("each arm is checked against the baseline's arm of its name, or its only si
   const arms = { a: flags(0, 8), b: flags(0, 8) };
   const named = (arm, runs) => ({ ...side(runs), arm });
   const byName = report(sweepRecord(arms, { baseline: [named('b', flags(8, 8)), named('a', flags(0, 8))] }));
-  expect(byName.text).toContain('! Regressed: b.');
-  expect(report(sweepRecord(arms, { baseline: [side(flags(8, 8))] })).text).toContain('! Regressed: a, b.');
+  expect(byName.text).toMatch(/^Sweep .*\n\nb is worse than the baseline .*\n\nThe runs cannot tell whether a is/);
+  const { baseline } = report(sweepRecord(arms, { baseline: [side(flags(8, 8))] }));
+  expect(baseline.arms.map(({ comparison }) => comparison.verdict)).toEqual(['worse', 'worse']);
   expect(report(sweepRecord(arms, { baseline: [side(flags(1, 8))] })).baseline.regressed).toBe(false);
 });
 
@@ -99,8 +102,9 @@ test('a baseline with other stamps is not passed as "no regression"', () => {
   const baseline = [side([judgedRun([true], { judge_model: 'old' })])];
   const { text, ...result } = report(sweepRecord({ glm: [judgedRun([true])] }, { baseline }));
   expect(result.baseline.regressed).toBeNull();
-  expect(text).toContain('not compared: their stamps differ: judge model (old in A, judge in B)');
-  expect(text).not.toContain('No regression');
+  expect(text).toContain(
+    'glm could not be compared with the baseline: their stamps differ: judge model (old in A, judge in B)',
+  );
 });
 
 test('judges agree only over what both graded, and gates only over what both detected', () => {
@@ -113,7 +117,7 @@ test('judges agree only over what both graded, and gates only over what both det
 });
 
 test("the trend runs through the schedule's sweeps and ends with this one", () => {
-  const history = [{ id: 'before', startedAt: new Date(0), trials: trialsOf({ glm: flags(4, 4) }) }];
+  const history = [sweepRecord({ glm: flags(4, 4) }, { id: 'before' })];
   const { trend } = report(sweepRecord({ glm: flags(1, 4) }, { history }));
   expect(trend.map(({ sweep_id, arms }) => `${sweep_id} ${arms[0].rate.value}`)).toEqual(['before 1', 'nightly 0.25']);
 });

@@ -19,9 +19,10 @@ export function report(program: Command): void {
     .action((id: string, flags: JsonFlag & { format: Format; outRoot?: string }) =>
       withProofrun(async (proofrun) => {
         const { FORMATS } = await import('../../../report/formats.ts');
-        const { writeResultFiles } = await import('../../../activities/files/results.ts');
-        const { writeLogs } = await import('../../../activities/files/logs.ts');
-        const { plan, ending } = await proofrun.services.store.runs.get(id);
+        const { writeFolder, writeOwnFolder } = await import('../../../activities/files/folders.ts');
+        const { store } = proofrun.services;
+        const run = await store.runs.get(id);
+        const { plan, ending } = run;
         const result = await proofrun.result(id);
         print(await FORMATS[flags.json ? 'json' : flags.format].render(result));
         if (!ending) return;
@@ -29,8 +30,7 @@ export function report(program: Command): void {
         const root = path.dirname(path.dirname(plan.folder));
         const chosen = flags.outRoot ?? (existsSync(root) ? root : DEFAULT_OUT_ROOT);
         const folder = path.resolve(chosen, path.relative(root, plan.folder));
-        await writeLogs(proofrun.services.store, id, folder);
-        await writeResultFiles(folder, result);
+        await (folder === plan.folder ? writeOwnFolder(store, run, result) : writeFolder(store, folder, result));
         say(`Files: ${folder}`);
       }),
     );

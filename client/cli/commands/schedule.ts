@@ -18,7 +18,8 @@ interface CreateFlags {
 async function create(file: string, { scheduleId, cron, every, timeZone, ...flags }: CreateFlags): Promise<void> {
   if (!cron && !every) throw new UsageError('Bad usage: say when, with --cron or --every.');
   const id = scheduleId ?? path.parse(file).name;
-  const { settings } = await checkedSweep(file, flags);
+  const { settings, warnings } = await checkedSweep(file, flags);
+  for (const warning of warnings) say(warning);
   if (settings.sweepId)
     throw new Refusal(`${file}: a scheduled sweep cannot have a sweepId, since each firing is a new sweep.`);
   await withProofrun(async (proofrun) => {
@@ -42,8 +43,8 @@ const CHANGES = {
 
 export function schedule(program: Command): void {
   const command = program.command('schedule').description('run a sweep on a Temporal Schedule');
-  const { baseline, outRoot, replicates } = sweepFlags;
-  addFlags(command.command('create'), { baseline, outRoot, replicates })
+  const { baseline, margin, outRoot, replicates } = sweepFlags;
+  addFlags(command.command('create'), { baseline, margin, outRoot, replicates })
     .description('each firing is a new sweep, and one that would overlap is skipped')
     .argument('<file>', 'a sweep file; it is read once, now')
     .option('--schedule-id <id>', "default: the file's name")

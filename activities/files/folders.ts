@@ -1,0 +1,49 @@
+// A run's folder. A sweep's also holds a copy of each trial's, so that it can be moved or sent whole.
+import { existsSync } from 'node:fs';
+import path from 'node:path';
+import type { Result } from '../../method/result.ts';
+import type { Run } from '../../method/run.ts';
+import type { SweepResult } from '../../method/sweep/result.ts';
+import { FORMATS } from '../../report/formats.ts';
+import { trialFolder, trialsWithPages } from '../../report/trials.ts';
+import { loadResult } from '../../store/results.ts';
+import type { Store } from '../../store/store.ts';
+import { writeOutput, writeResultFiles } from './results.ts';
+
+type Sweep = { id: string; folder: string };
+
+async function writeOne(store: Store, folder: string, result: Result, sweep?: Sweep): Promise<void> {
+  for (const log of await store.logs.paths(result.run_id)) {
+    await writeOutput(path.join(folder, log), await store.logs.read(result.run_id, log));
+  }
+  const parent = sweep && {
+    text: `Sweep ${sweep.id}`,
+    link: path.relative(folder, path.join(sweep.folder, FORMATS.html.file)),
+  };
+  await writeResultFiles(folder, result, parent);
+}
+
+const copyIn = (sweep: Sweep, runId: string) => path.join(sweep.folder, trialFolder(runId));
+
+/** A trial that ended on this host has written its own copy. */
+async function writeMissingCopies(store: Store, folder: string, result: SweepResult): Promise<void> {
+  const sweep = { id: result.run_id, folder };
+  for (const runId of trialsWithPages(result)) {
+    if (existsSync(path.join(copyIn(sweep, runId), FORMATS.json.file))) continue;
+    await writeOne(store, copyIn(sweep, runId), await loadResult(store, runId), sweep);
+  }
+}
+
+/** Writes a result's files into any folder. */
+export async function writeFolder(store: Store, folder: string, result: Result): Promise<void> {
+  if (result.kind === 'sweep') await writeMissingCopies(store, folder, result);
+  await writeOne(store, folder, result);
+}
+
+/** Writes them where the run was planned to have them; a trial's also into its sweeps' folders on the same host. */
+export async function writeOwnFolder(store: Store, { id, plan }: Run, result: Result): Promise<void> {
+  const sweeps = (await store.attempts.sweepsOf(id)).filter(({ host }) => host === plan.host);
+  if (sweeps.length === 0) return writeFolder(store, plan.folder, result);
+  for (const sweep of sweeps) await writeOne(store, copyIn(sweep, id), result, sweep);
+  await writeOne(store, plan.folder, result, sweeps[0]);
+}
