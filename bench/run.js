@@ -6,7 +6,17 @@ import { describeMachine } from './support/machine.js';
 import { Rig } from './support/rig.js';
 
 /** Files of measurements/, quickest first. Each exports `measure`, which yields its figures. */
-const NAMES = ['startup', 'first-task', 'result-delay', 'native', 'restart', 'in-flight', 'sweep', 'growth'];
+const NAMES = [
+  'startup',
+  'first-task',
+  'result-delay',
+  'native',
+  'stopping',
+  'restart',
+  'in-flight',
+  'sweep',
+  'growth',
+];
 
 function positive(text) {
   if (!(Number(text) > 0 && Number.isFinite(Number(text)))) throw new InvalidArgumentError('It must be above 0.');

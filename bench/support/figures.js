@@ -1,11 +1,11 @@
 const amount = (value, unit) => `${Number(value.toPrecision(3))} ${unit}`;
 
-/** A measured value beside the most that it may be. */
-export const figure = (what, value, { atMost, unit, detail }) => ({
+/** A measured value beside the most, or the least, that it may be. */
+export const figure = (what, value, { atMost = Infinity, atLeast = -Infinity, unit, detail }) => ({
   what,
   shown: amount(value, unit) + (detail ? ` (${detail})` : ''),
-  goal: `at most ${amount(atMost, unit)}`,
-  verdict: value <= atMost ? 'met' : 'missed',
+  goal: atMost < Infinity ? `at most ${amount(atMost, unit)}` : `at least ${amount(atLeast, unit)}`,
+  verdict: atLeast <= value && value <= atMost ? 'met' : 'missed',
 });
 
 export const notMeasured = (what, why) => ({ what, shown: why, goal: 'none applies', verdict: 'not measured' });
