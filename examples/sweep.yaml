@@ -2,6 +2,7 @@
 # Two models on Juice Shop. The profile ids are those of your own ARTEX.
 benchmark: artex
 replicates: 5
+# stopEarly: true # with more replicates as the cap, ends once the verdict is known
 concurrency: 2
 purgeSubject: true
 defaults:
