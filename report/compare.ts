@@ -24,7 +24,7 @@ const METHODS: Record<Design, string> = {
   sequential: "Welch's interval over the scores of whole rounds, widened for the looks after each",
   newcombe_independent: "Newcombe's interval for independent rates, and Fisher's mid-p test",
   newcombe_paired: "Newcombe's paired interval, and McNemar's exact test",
-  paired_t: 'a paired t interval over the tasks, since the runs are too few to show how they vary',
+  paired_t: 'a paired t interval and a sign test over the tasks, since the runs are too few to show how they vary',
   no_variance: "Newcombe's interval at the number of runs, which are too few to show how they vary",
 };
 

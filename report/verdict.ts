@@ -93,17 +93,20 @@ function advice({ main, sequential }: Comparison): string | false {
 export function limitsOf(comparison: Comparison): string[] {
   const { verdict, main, difference_with_excluded: withExcluded } = comparison;
   const [low, high] = main.interval95;
+  const stricter =
+    !main.anecdote &&
+    (low > 0 || high < 0) &&
+    'The interval leaves out zero, but the test, which is exact or allows for several arms, is stricter.';
   const undecided = [
     'This does not show that the two are equal.',
     main.anecdote && `A verdict here needs at least ${FEWEST_RUNS} runs on each side.`,
-    !main.anecdote &&
-      (low > 0 || high < 0) &&
-      'The interval leaves out zero, but the test, which is exact or allows for several arms, is stricter.',
+    stricter,
     advice(comparison),
   ];
   const rounds = main.rounds ?? FEWEST_RUNS;
   return [
     verdict === 'cannot_tell' && undecided.filter(Boolean).join(' '),
+    verdict === 'equivalent' && stricter,
     verdict === 'equivalent' &&
       `Equivalence cannot see a rare disaster: ${rounds} rounds can miss a fault that spoils up to ${percent(1 - 0.05 ** (1 / rounds))} of runs.`,
     withExcluded &&
@@ -141,7 +144,7 @@ export function changesSentence({ main, others, gate_shifts = [] }: Comparison):
     const elsewhere = others.some(({ gained, lost }) => gained.length + lost.length > 0);
     return elsewhere
       ? 'Nothing changed in what the verdict rests on.'
-      : 'Nothing changed: each result is the same on both sides.';
+      : 'Nothing changed: all that both sides measured has the same rate on each.';
   }
   const told = named.map(([name, a, b]) => `${name}, from ${a} to ${b}`);
   return `Changed most: ${told.join('; ')}${rest ? `; and ${rest} more` : ''}. ${BY_CHANCE}`;

@@ -25,18 +25,22 @@ async function writeOne(store: Store, folder: string, result: Result, sweep?: Sw
 
 const copyIn = (sweep: Sweep, runId: string) => path.join(sweep.folder, trialFolder(runId));
 
-/** A trial that ended on this host has written its own copy. */
-async function writeMissingCopies(store: Store, folder: string, result: SweepResult): Promise<void> {
+const isWhole = (copy: string) =>
+  [FORMATS.md, FORMATS.html, FORMATS.json].every(({ file }) => existsSync(path.join(copy, file)));
+
+/** A trial that ended on this host has written its own copy, which only a triage mark can outdate. */
+async function writeCopies(store: Store, folder: string, result: SweepResult): Promise<void> {
   const sweep = { id: result.run_id, folder };
+  const marked = new Set((await store.runs.grading(await store.triage.markedRuns())).map(({ id }) => id));
   for (const runId of trialsWithPages(result)) {
-    if (existsSync(path.join(copyIn(sweep, runId), FORMATS.json.file))) continue;
+    if (isWhole(copyIn(sweep, runId)) && !marked.has(runId)) continue;
     await writeOne(store, copyIn(sweep, runId), await loadResult(store, runId), sweep);
   }
 }
 
 /** Writes a result's files into any folder. */
 export async function writeFolder(store: Store, folder: string, result: Result): Promise<void> {
-  if (result.kind === 'sweep') await writeMissingCopies(store, folder, result);
+  if (result.kind === 'sweep') await writeCopies(store, folder, result);
   await writeOne(store, folder, result);
 }
 

@@ -1,6 +1,8 @@
 // Seeded simulations of the verdict's own code on round scores: how often it errs, and what stopping early saves.
-import { tDifference } from '../../dist/method/stats/difference.js';
-import { mean } from '../../dist/method/stats/numbers.js';
+import { ALPHA, tDifference } from '../../dist/method/stats/difference.js';
+import { fisherMidP } from '../../dist/method/stats/fisher.js';
+import { newcombeIndependent } from '../../dist/method/stats/newcombe-independent.js';
+import { mean, sum } from '../../dist/method/stats/numbers.js';
 import { errorOfGap, spreadOf } from '../../dist/method/stats/round-scores.js';
 import { FIRST_LOOK, lookAt } from '../../dist/method/stats/sequential.js';
 import { armWithSkill, seeded, SETTINGS, solve } from '../../test/support/simulated-arms.js';
@@ -11,11 +13,18 @@ const POWER = 0.8;
 
 const times = (count, make) => Array.from({ length: count }, make);
 const percent = (share) => 100 * share;
+const verdictOf = ([low, high]) => (low > 0 ? 'better' : high < 0 ? 'worse' : 'cannot_tell');
+
+function oneFlagVerdict(a, b) {
+  if (fisherMidP(sum(b), b.length, sum(a), a.length) > ALPHA + 1e-9) return 'cannot_tell';
+  const rateOf = (hits) => ({ rate: mean(hits), n: hits.length });
+  return verdictOf(newcombeIndependent(rateOf(b), rateOf(a)).interval);
+}
 
 function fixedVerdict(a, b, step) {
+  if (step === 1) return oneFlagVerdict(a, b);
   const { se, df } = errorOfGap(spreadOf(a, step), spreadOf(b, step));
-  const [low, high] = tDifference(mean(b) - mean(a), se, df).interval;
-  return low > 0 ? 'better' : high < 0 ? 'worse' : 'cannot_tell';
+  return verdictOf(tDifference(mean(b) - mean(a), se, df).interval);
 }
 
 const fixed = (rounds) => (a, b, step) => ({ rounds, verdict: fixedVerdict(times(rounds, a), times(rounds, b), step) });
@@ -74,10 +83,9 @@ export function* measure(_, scaled) {
     ['with', sequential, 5],
     ['without', fixed, 6],
   ]) {
-    // One flag alone is not judged by Welch's interval unless the sweep stops early.
-    const rates = cells
-      .filter(({ setting }) => design === sequential || setting.items > 1)
-      .map(({ setting, rounds }) => percent(simulate(setting, design(rounds), 0, scaled(20_000)).different));
+    const rates = cells.map(({ setting, rounds }) =>
+      percent(simulate(setting, design(rounds), 0, scaled(20_000)).different),
+    );
     const detail = `at least ${Math.min(...rates).toFixed(1)} over ${rates.length} designs`;
     yield figure(`Equal arms called different ${name} stopEarly, at worst`, Math.max(...rates), {
       atMost,
@@ -93,7 +101,7 @@ export function* measure(_, scaled) {
   yield figure('Trials saved at the design gap', percent(average('design')), { atLeast: 0, unit: '%' });
   yield figure('Trials saved at twice the design gap', percent(average('twice')), { atLeast: 40, unit: '%' });
 
-  const alarms = SETTINGS.slice(1).map((setting) => falseAlarmsPerYear(setting, 10, scaled(500)));
+  const alarms = SETTINGS.map((setting) => falseAlarmsPerYear(setting, 10, scaled(500)));
   yield figure('Nights a year on which an unchanged agent is called worse', mean(alarms), {
     atMost: 365 * 0.03,
     unit: 'nights',

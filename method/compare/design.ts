@@ -39,13 +39,19 @@ function onOneTask(scores: Scores): Difference {
 const isOnePairEach = (items: readonly ItemPair[]) =>
   items.every(({ a, b }) => a.weight === items[0]?.a.weight && Number.isInteger(a.mean) && Number.isInteger(b.mean));
 
+/** Counts only which way each task moved. */
+function signTest(items: readonly ItemPair[]): number {
+  const moved = (direction: number) => items.filter(({ a, b }) => Math.sign(b.mean - a.mean) === direction).length;
+  return mcnemar(moved(1), moved(-1));
+}
+
 function onPairs(items: readonly ItemPair[]): Difference {
   const seen = (inA: number, inB: number) => items.filter(({ a, b }) => a.mean === inA && b.mean === inB).length;
   const [gained, lost] = [seen(0, 1), seen(1, 0)];
   return {
     estimate: (gained - lost) / items.length,
     interval: newcombePaired({ both: seen(1, 1), onlyA: gained, onlyB: lost, neither: seen(0, 0) }),
-    p: mcnemar(gained, lost),
+    p: signTest(items),
   };
 }
 
@@ -84,6 +90,8 @@ export function differenceOnThese(
   if (yesOrNo && isOnePairEach(items)) return { ...onPairs(items), design: 'newcombe_paired', anecdote: false };
   const { gaps, effects } = unitsOf(scores, measure);
   const overTasks = yesOrNo && pairedT(gaps, effects);
-  if (overTasks) return { ...overTasks, design: 'paired_t', anecdote: false };
+  // Without the sign test, one flaky result would give a verdict that a total collapse of the same tasks does not get.
+  if (overTasks)
+    return { ...overTasks, p: Math.max(overTasks.p, signTest(items)), design: 'paired_t', anecdote: false };
   return { ...atRounds(scores), design: 'no_variance', anecdote: true };
 }

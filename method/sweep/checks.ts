@@ -19,7 +19,13 @@ export function assertDecidable(settings: SweepSettings): void {
       `With stopEarly, replicates is the most rounds, and must be from ${FEWEST_RUNS} to ${LIMITS.rounds}; it is ${replicates}.`,
     );
   }
-  if ((failOnRegression || failOnInconclusive) && oneArm && !baseline) {
+  const gated = failOnRegression || failOnInconclusive;
+  if (gated && stopEarly && baseline) {
+    throw new Refusal(
+      'stopEarly ends arms that are like each other before the gate could tell them from the baseline; leave out one of the two.',
+    );
+  }
+  if (gated && oneArm && !baseline) {
     throw new Refusal('A sweep of one arm has no verdict to fail on; give it a baseline, or a second arm.');
   }
 }

@@ -72,7 +72,8 @@ describe.concurrent('a sweep', () => {
     expect([row, others]).toEqual([expect.stringMatching(/ 4 +4 +unverified +practice .*Server version/), []]);
     const mark = (...names) => world.cli(['triage', 'mark', 'a/b #1?', ...names, 'false-positive']);
     expect((await mark(row.split(' ')[0], 'typo')).stderr).toContain('has no group typo, so nothing was marked');
-    expect((await world.json(['report', 'a/b #1?'])).arms[0].precision).toMatchObject({ bounds: [0.6667, 1] });
+    const unmarked = await world.json(['report', 'a/b #1?', '--out-root', 'elsewhere']);
+    expect(unmarked.arms[0].precision).toMatchObject({ bounds: [0.6667, 1] });
     expect((await mark(row.split(' ')[0])).stdout).toMatch(/^Precision of glm +66.7% to 66.7% of 6 valid findings\n/);
 
     const own = dirname(lastLine(passed).replace('Report: ', ''));

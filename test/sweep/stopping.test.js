@@ -88,6 +88,7 @@ describe('a sweep that stopped after 5 of 10 rounds, with a sixth under way', ()
 
 test.each([
   [{ arms: { a: {} }, baseline: 'old' }, 'needs a second arm'],
+  [{ baseline: 'old', failOnRegression: true }, 'before the gate could tell them from the baseline'],
   [{ replicates: 2 }, 'must be from 3 to 200; it is 2'],
   [{ arms: { a: {} }, stopEarly: false, failOnRegression: true }, 'no verdict to fail on'],
 ])('%j is refused', (changes, why) => expect(() => assertDecidable(settingsOf(changes))).toThrow(why));
@@ -107,7 +108,14 @@ test('the gap that a design can see is the one at which steady arms do get their
   const verdict = (passed) => compareSides(side(passing(10, 10, 10)), side(passing(passed, passed, passed))).verdict;
   expect([verdict(9), verdict(8)]).toEqual(['cannot_tell', 'worse']);
   expect(reachOf(settingsOf({ replicates: 3 }), [1])).toEqual({ if_results_are_steady: null, if_results_vary: null });
+  expect(reachOf(settingsOf({ replicates: 3, stopEarly: false }), [1]).if_results_are_steady).toBe(1);
   expect(reachOf(settingsOf({ arms: { a: {} } }), [10])).toBeUndefined();
+});
+
+test('against a baseline, a sweep that may stop early promises only what its first look would see', () => {
+  expect(reachOf(settingsOf({ baseline: 'old' }), [10])).toEqual(
+    reachOf(settingsOf({ baseline: 'old', stopEarly: false, replicates: 3 }), [10]),
+  );
 });
 
 describe('the pace of the trials', () => {

@@ -27,6 +27,24 @@ test.each([3, 4, 20])('3 of 8 tasks collapsing is worse at %i runs, and says not
   expect(told(comparison)).toContain(`Changed most: T1, from ${runs}/${runs} to 0/${runs}; T2, `);
 });
 
+test.each([
+  [5, 'cannot_tell'],
+  [7, 'worse'],
+])('with two runs, %i tasks that collapse are %s, whether or not one of them passes once', (broken, verdict) => {
+  const flaky = [...failing(broken, 8, 1), ...failing(broken - 1, 8, 1)];
+  for (const runs of [failing(broken, 8, 2), flaky]) {
+    expect(compareSides(side(failing(0, 8, 2)), side(runs)).verdict).toBe(verdict);
+  }
+});
+
+test('equivalence says why an interval that leaves out zero is no difference', () => {
+  const arm = (...broken) => broken.flatMap((count) => failing(count, 100, 1));
+  const arms = { a: arm(50, 48, 52, 49, 51), b: arm(53, 51, 55, 51, 53), c: arm(50, 48, 52, 49, 51) };
+  const [{ comparison }] = sweepResult(sweepRecord(arms, { settings: { margin: 0.1 } })).comparisons;
+  expect(comparison.verdict).toBe('equivalent');
+  expect(told(comparison)).toContain('The interval leaves out zero, but the test');
+});
+
 test('3 of 50 tasks that always fail are worse, and need no further run', () => {
   const comparison = compareSides(side(failing(0, 50, 100)), side(failing(3, 50, 100)));
   expect(comparison.verdict).toBe('worse');
@@ -101,7 +119,7 @@ test('gates that flip at equal points are listed, and no change at all is said i
   expect(told(compareSides(passing('proof'), passing('keywords')))).toMatch(
     /pass other gates.*E1 Open notes keywords 0\/1 1\/1\nE1 Open notes proof 1\/1 0\/1/s,
   );
-  expect(told(compareSides(passing('proof'), passing('proof')))).toContain('Nothing changed: each result is the same');
+  expect(told(compareSides(passing('proof'), passing('proof')))).toContain('Nothing changed: all that both sides');
 });
 
 test("the Python runner's TIMEOUT rows of about 47 s get a warning, and others none", () => {
