@@ -1,4 +1,5 @@
 // A task's scripts behave as they would if they were typed in the image. The agents here are scripts.
+import { readdirSync } from 'node:fs';
 import { describe } from 'vitest';
 import { obeying, SANDBOX_IMAGE, sandboxTest, suiteOf } from '../support/sandboxes.js';
 
@@ -40,6 +41,7 @@ describe.concurrent.for(['docker', 'podman'])('on %s', (engine) => {
     expect(rows).toMatchObject(Object.entries(cases).map(([id, [, row]]) => ({ id, ...row })));
     expect(record.warnings).toEqual([expect.stringContaining('`workdir: /srv`')]);
     expect(record.sandbox.memory_bytes).toBe(64 * 2 ** 20);
+    expect(readdirSync(world.folder)).not.toContain('oom');
   });
 
   test.for([

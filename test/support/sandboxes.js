@@ -64,7 +64,7 @@ function openEngines() {
   const prepared = {};
 
   async function prepare(engine) {
-    const cli = (...args) => execa(engine, args, { env });
+    const cli = (...args) => execa(engine, args, { env, cwd: folder });
     await cli('image', 'inspect', SANDBOX_IMAGE).catch(() => cli('import', TARBALL, SANDBOX_IMAGE));
     return cli;
   }

@@ -1,4 +1,5 @@
 // Sandboxes are driven through the engines' own programs: Podman users rarely run its API service.
+import { tmpdir } from 'node:os';
 import { execa } from 'execa';
 import { z } from 'zod';
 import { Outage } from '../../../method/errors.ts';
@@ -13,6 +14,8 @@ export const call = (engine: Engine, args: string[], cancelSignal?: AbortSignal)
     reject: false,
     detached: true,
     stdin: 'ignore',
+    // Podman's monitor leaves a file named "oom" where a container that runs out of memory was started.
+    cwd: tmpdir(),
     cancelSignal,
     // A call that can be cancelled, such as a pull, may take as long as it needs.
     timeout: cancelSignal ? 0 : CALL_SECONDS * 1000,
