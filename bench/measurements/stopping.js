@@ -1,4 +1,5 @@
 // Seeded simulations of the verdict's own code on round scores: how often it errs, and what stopping early saves.
+import jstat from 'jstat';
 import { ALPHA, tDifference } from '../../dist/method/stats/difference.js';
 import { fisherMidP } from '../../dist/method/stats/fisher.js';
 import { newcombeIndependent } from '../../dist/method/stats/newcombe-independent.js';
@@ -52,6 +53,16 @@ function simulate(setting, design, spread, count) {
   };
 }
 
+/** One flag at even odds has few enough outcomes to add up, which leaves no sampling error. */
+function exactlyDifferent(rounds) {
+  const arms = times(rounds + 1, (_, hits) => ({
+    results: times(rounds, (_, at) => Number(at < hits)),
+    chance: jstat.binomial.pdf(hits, rounds, 0.5),
+  }));
+  const differ = (a, b) => oneFlagVerdict(a.results, b.results) !== 'cannot_tell';
+  return sum(arms.flatMap((a) => arms.filter((b) => differ(a, b)).map((b) => a.chance * b.chance)));
+}
+
 function gapAt(setting, spread) {
   const scoreOf = (skill) => mean(times(20_000, armWithSkill(setting, skill, seeded(2))));
   return scoreOf(spread) - scoreOf(-spread);
@@ -83,9 +94,10 @@ export function* measure(_, scaled) {
     ['with', sequential, 5],
     ['without', fixed, 6],
   ]) {
-    const rates = cells.map(({ setting, rounds }) =>
-      percent(simulate(setting, design(rounds), 0, scaled(20_000)).different),
-    );
+    const rates = cells.map(({ setting, rounds }) => {
+      if (design === fixed && setting.items === 1) return percent(exactlyDifferent(rounds));
+      return percent(simulate(setting, design(rounds), 0, scaled(20_000)).different);
+    });
     const detail = `at least ${Math.min(...rates).toFixed(1)} over ${rates.length} designs`;
     yield figure(`Equal arms called different ${name} stopEarly, at worst`, Math.max(...rates), {
       atMost,
