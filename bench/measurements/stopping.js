@@ -1,10 +1,9 @@
 // Seeded simulations of the verdict's own code on round scores: how often it errs, and what stopping early saves.
 import jstat from 'jstat';
-import { ALPHA, tDifference } from '../../dist/method/stats/difference.js';
-import { fisherMidP } from '../../dist/method/stats/fisher.js';
-import { newcombeIndependent } from '../../dist/method/stats/newcombe-independent.js';
-import { mean, sum } from '../../dist/method/stats/numbers.js';
-import { errorOfGap, spreadOf } from '../../dist/method/stats/round-scores.js';
+import { differenceOnThese } from '../../dist/method/compare/design.js';
+import { verdictOf } from '../../dist/method/compare/verdict.js';
+import { mean, round, sum } from '../../dist/method/stats/numbers.js';
+import { spreadOf } from '../../dist/method/stats/round-scores.js';
 import { FIRST_LOOK, lookAt } from '../../dist/method/stats/sequential.js';
 import { armWithSkill, seeded, SETTINGS, solve } from '../../test/support/simulated-arms.js';
 import { figure } from '../support/figures.js';
@@ -14,18 +13,17 @@ const POWER = 0.8;
 
 const times = (count, make) => Array.from({ length: count }, make);
 const percent = (share) => 100 * share;
-const verdictOf = ([low, high]) => (low > 0 ? 'better' : high < 0 ? 'worse' : 'cannot_tell');
 
-function oneFlagVerdict(a, b) {
-  if (fisherMidP(sum(b), b.length, sum(a), a.length) > ALPHA + 1e-9) return 'cannot_tell';
-  const rateOf = (hits) => ({ rate: mean(hits), n: hits.length });
-  return verdictOf(newcombeIndependent(rateOf(b), rateOf(a)).interval);
-}
-
+/** From three rounds on, the choice of method reads only how many items there are. */
 function fixedVerdict(a, b, step) {
-  if (step === 1) return oneFlagVerdict(a, b);
-  const { se, df } = errorOfGap(spreadOf(a, step), spreadOf(b, step));
-  return verdictOf(tDifference(mean(b) - mean(a), se, df).interval);
+  const sideOf = (scores) => ({
+    samples: scores.map((value) => ({ value })),
+    value: mean(scores),
+    spread: spreadOf(scores, step),
+  });
+  const items = new Array(Math.round(1 / step));
+  const { interval, p, anecdote } = differenceOnThese({ items, a: sideOf(a), b: sideOf(b) }, 'passed');
+  return verdictOf({ interval95: interval, anecdote }, round(p, 6), 0);
 }
 
 const fixed = (rounds) => (a, b, step) => ({ rounds, verdict: fixedVerdict(times(rounds, a), times(rounds, b), step) });
@@ -59,7 +57,7 @@ function exactlyDifferent(rounds) {
     results: times(rounds, (_, at) => Number(at < hits)),
     chance: jstat.binomial.pdf(hits, rounds, 0.5),
   }));
-  const differ = (a, b) => oneFlagVerdict(a.results, b.results) !== 'cannot_tell';
+  const differ = (a, b) => fixedVerdict(a.results, b.results, 1) !== 'cannot_tell';
   return sum(arms.flatMap((a) => arms.filter((b) => differ(a, b)).map((b) => a.chance * b.chance)));
 }
 
