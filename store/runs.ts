@@ -20,6 +20,9 @@ export function runs(sql: Sql) {
     sql`exists (select from checkpoints where run_id = runs.id and name = ${checkpoint})`;
   const deploys = () => sql`kind = 'artex' and readable(plan) -> 'target' ->> 'kind' <> 'url'`;
   const onItsOwn = () => sql`not exists (select from attempts where run_id = runs.id)`;
+  const gradesOneOf = (evidenceIds: Fragment) => sql`
+    ending is not null and (id = any(${evidenceIds})
+      or (kind = 'regrade' and readable(plan) -> 'regrade' ->> 'evidenceOf' = any(${evidenceIds})))`;
 
   /** Every run is read through here, so that none lacks a setting which is newer than it is. */
   async function where<Plan extends BasePlan>(clauses: Fragment): Promise<Run<Plan>[]> {
@@ -79,9 +82,14 @@ export function runs(sql: Sql) {
 
     /** These runs and their regrades, as far as they have ended. */
     async grading(evidenceIds: string[]): Promise<Run[]> {
-      return where(sql`
-        ending is not null and (id = any(${evidenceIds}::text[])
-          or (kind = 'regrade' and readable(plan) -> 'regrade' ->> 'evidenceOf' = any(${evidenceIds}::text[])))`);
+      return where(gradesOneOf(sql`${evidenceIds}::text[]`));
+    },
+
+    /** Those of these runs whose evidence has a triage mark. */
+    async markedAmong(ids: string[]): Promise<Set<string>> {
+      const rows = await sql<{ id: string }[]>`
+        select id from runs where id = any(${ids}::text[]) and ${gradesOneOf(sql`select run_id from triage`)}`;
+      return new Set(rows.map(({ id }) => id));
     },
 
     /** Newest first. Trials are listed only when their sweep is named. */

@@ -14,11 +14,6 @@ export function triage(sql: Sql) {
       });
     },
 
-    async markedRuns(): Promise<string[]> {
-      const rows = await sql<{ runId: string }[]>`select distinct run_id from triage`;
-      return rows.map(({ runId }) => runId);
-    },
-
     async of(runId: string): Promise<Triage> {
       const rows = await sql<
         { findingId: string; mark: TriageMark }[]

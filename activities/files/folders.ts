@@ -31,8 +31,9 @@ const isWhole = (copy: string) =>
 /** A trial that ended on this host has written its own copy, which only a triage mark can outdate. */
 async function writeCopies(store: Store, folder: string, result: SweepResult): Promise<void> {
   const sweep = { id: result.run_id, folder };
-  const marked = new Set((await store.runs.grading(await store.triage.markedRuns())).map(({ id }) => id));
-  for (const runId of trialsWithPages(result)) {
+  const trials = trialsWithPages(result);
+  const marked = await store.runs.markedAmong(trials);
+  for (const runId of trials) {
     if (isWhole(copyIn(sweep, runId)) && !marked.has(runId)) continue;
     await writeOne(store, copyIn(sweep, runId), await loadResult(store, runId), sweep);
   }
