@@ -3,7 +3,7 @@ import { defineConfig } from 'eslint/config';
 import globals from 'globals';
 import tseslint from 'typescript-eslint';
 
-const LAYERS = ['method', 'report', 'store', 'workflows', 'activities', 'infra', 'worker', 'client', 'demo'];
+const LAYERS = ['method', 'report', 'store', 'gateway', 'workflows', 'activities', 'infra', 'worker', 'client', 'demo'];
 
 /** Lets `files` import only the listed layers; from `typesOf` they may import types alone. */
 function imports(files, allowed, { typesOf = [], extra = [] } = {}) {
@@ -33,7 +33,7 @@ const throughTheSwitch = {
   message: 'Only activities/subjects/security.ts imports a security agent: use its SECURITY_AGENTS.',
 };
 
-const FOR_ACTIVITIES = ['activities', 'method', 'report', 'store'];
+const FOR_ACTIVITIES = ['activities', 'gateway', 'method', 'report', 'store'];
 
 export default defineConfig(
   { ignores: ['dist', 'benchmark-results'] },
@@ -60,7 +60,8 @@ export default defineConfig(
   }),
   imports('activities/**/*.ts', FOR_ACTIVITIES, { extra: [throughTheSwitch] }),
   imports('activities/subjects/security.ts', FOR_ACTIVITIES),
-  imports('infra/**/*.ts', ['infra', 'method']),
+  imports('gateway/**/*.ts', ['gateway', 'method']),
+  imports('infra/**/*.ts', ['infra', 'gateway', 'method']),
   imports('worker/**/*.ts', ['worker', 'activities', 'infra', 'method', 'report', 'store'], {
     extra: [throughTheSwitch],
   }),

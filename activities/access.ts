@@ -1,5 +1,6 @@
 // Apart from `Dependencies`, so that the library's types do not need dockerode's.
 import type { SuiteName } from '../method/flag/suites.ts';
+import type { Provider } from '../method/metering/apis/api.ts';
 
 /** Credentials go only to the URL that stands beside them. */
 export interface ArtexAccess {
@@ -21,6 +22,10 @@ export interface Access {
   judge: JudgeAccess;
   /** The endpoint of the native benchmark's openai subject. */
   openai: { url: string; apiKey?: string };
+  /** The gateway's upstreams: those for which a key or a base URL is set. */
+  providers: Partial<Record<Provider, { url: string; apiKey?: string }>>;
+  /** The user's own prices. */
+  pricesFile?: string;
   /** The variables that a run may have passed into its sandbox, with their values where they are set. */
   passable: ReadonlyMap<string, string | undefined>;
   /** Live targets on this host; more wait their turn. */

@@ -2,10 +2,11 @@
 import type { PlanOf } from '../method/benchmarks.ts';
 import type { Benchmark, Run } from '../method/run.ts';
 import type { SubjectPlan } from '../method/security/record.ts';
+import type { SweepSettings } from '../method/sweep/input.ts';
 import type { Dependencies } from './dependencies.ts';
 import type { InputFiles } from './files/inputs.ts';
 import type { Probe } from './graders/judge/vetting.ts';
-import { planNativeRun } from './native/plan.ts';
+import { assertPriced, planNativeRun } from './native/plan.ts';
 import type { Chore, Remains } from './reap/chore.ts';
 import { nativeChores } from './reap/native.ts';
 import { securityChores } from './reap/security.ts';
@@ -19,6 +20,7 @@ interface BenchmarkSteps<Name extends Benchmark> {
     settings: PlanOf<Name>['settings'],
     probe: Probe,
     files: InputFiles,
+    sweep: SweepSettings,
   ): Promise<SubjectPlan | null>;
   /** What is left to clear away after a run that died. */
   chores(deps: Dependencies, run: Run<PlanOf<Name>>, remains: Remains): Promise<Chore[]>;
@@ -31,7 +33,11 @@ const STEPS: { [Name in Benchmark]: BenchmarkSteps<Name> } = {
     chores: securityChores,
   },
   native: {
-    rehearse: (deps, id, settings, _, files) => planNativeRun(deps, id, settings, files).then(() => null),
+    async rehearse(deps, id, settings, _, files, sweep) {
+      const plan = await planNativeRun(deps, id, settings, files);
+      if (sweep.maxCost) assertPriced(deps, plan);
+      return null;
+    },
     chores: nativeChores,
   },
 };

@@ -26,9 +26,6 @@ export function retryAfterMs(header: string | null | undefined): number | undefi
   return wait > 0 ? wait : undefined;
 }
 
-/** Stand-ins announce themselves, so that their results are stamped `demo`. */
-export const STAND_IN_HEADER = 'x-proofrun-stand-in';
-
 /** Without the brackets of an IPv6 address. */
 export const hostOf = (url: string): string => withoutBrackets(new URL(url).hostname);
 

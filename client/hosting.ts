@@ -1,5 +1,6 @@
 import type { Access } from '../activities/access.ts';
 import { sameOrigin } from '../activities/http.ts';
+import { upstreamsOf } from '../activities/metering/upstreams.ts';
 import { passedVariables } from '../activities/native/variables.ts';
 import { chooseJudge } from '../activities/graders/judge/endpoint.ts';
 import { SECURITY_AGENTS } from '../activities/subjects/security.ts';
@@ -15,7 +16,7 @@ import { hostName, type Origins, readAccess } from '../worker/settings.ts';
 type Needs = BasePlan &
   Partial<
     Pick<ArtexPlan, 'subject' | 'target' | 'judge'> &
-      Pick<NativePlan, 'openaiUrl'> &
+      Pick<NativePlan, 'openaiUrl' | 'upstreams'> &
       Pick<SweepPlan, 'judges'> & { settings: Origins }
   >;
 
@@ -30,7 +31,7 @@ export interface HostingOptions extends Origins {
  */
 export async function accessFor(run: Run | undefined, options: HostingOptions): Promise<Access> {
   if (!run || run.ending) return readAccess(options);
-  const { settings, subject, target, openaiUrl, judges, judge = judges?.[0] } = run.plan as Needs;
+  const { settings, subject, target, openaiUrl, upstreams = {}, judges, judge = judges?.[0] } = run.plan as Needs;
   const passEnv = variablesNamedIn(run.input);
   // From the store, which has a password, and not from history, which anyone on this host can write to.
   const access = readAccess({
@@ -53,6 +54,7 @@ export async function accessFor(run: Run | undefined, options: HostingOptions): 
   }
   if (options.cancelling) return access;
   passedVariables(access, passEnv, Refusal);
+  upstreamsOf(access, upstreams, Refusal);
   if (judge) chooseJudge(access.judge, { judgeUrl: judge.url, judgeModel: judge.model, judgeTimeout: 0 });
   if (openaiUrl && !sameOrigin(access.openai.url, openaiUrl))
     throw new Refusal(`The run's model is at ${openaiUrl}; set OPENAI_BASE_URL to that.`);

@@ -1,5 +1,6 @@
 import { existsSync } from 'node:fs';
 import path from 'node:path';
+import { isRecipeFile } from '../method/metering/recipe.ts';
 import { isPath } from '../method/security/ground-truth.ts';
 
 const PATH_SETTINGS = ['outRoot', 'out', 'suite', 'drostRepo', 'xbowRepo'];
@@ -8,7 +9,8 @@ const PATH_SETTINGS = ['outRoot', 'out', 'suite', 'drostRepo', 'xbowRepo'];
 export function withAbsolutePaths(settings: object, base = '.'): Record<string, unknown> {
   const absolute = (key: string, value: string) => {
     const isFile = key === 'baseline' && existsSync(path.resolve(base, value));
-    if (PATH_SETTINGS.includes(key) || isFile || (key === 'corpus' && isPath(value))) return path.resolve(base, value);
+    const namesFile = (key === 'corpus' && isPath(value)) || (key === 'agent' && isRecipeFile(value));
+    if (PATH_SETTINGS.includes(key) || isFile || namesFile) return path.resolve(base, value);
     const ownCorpus = path.resolve('ground_truth', `${value}.json`);
     return key === 'corpus' && existsSync(ownCorpus) ? ownCorpus : value;
   };

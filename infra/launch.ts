@@ -45,7 +45,7 @@ export async function launch(home: string, service: Service, server: Server): Pr
       server.clearAfter?.(earlier);
     }
     const ports = await choosePorts(server.usualPorts, earlier);
-    const record = { ...(await spawnDetached(server, ports, home, log)), ...ports, ready: false };
+    const record = { ...(await spawnDetached(server, server.args(ports), home, log)), ...ports, ready: false };
     save(record);
 
     if (await becomesReady(server, record, log)) {
@@ -74,11 +74,16 @@ async function choosePorts(usual: Ports, earlier: Ports | undefined): Promise<Po
   return usual.uiPort ? { port, uiPort: await free(earlier?.uiPort, usual.uiPort) } : { port };
 }
 
-async function spawnDetached(server: Server, ports: Ports, cwd: string, log: string): Promise<ProcessId> {
+export async function spawnDetached(
+  server: Pick<Server, 'program' | 'env' | 'user'>,
+  args: string[],
+  cwd: string,
+  log: string,
+): Promise<ProcessId> {
   if (existsSync(log)) renameSync(log, `${log}.old`);
   const output = openSync(log, 'a', 0o600);
   try {
-    const child = spawn(server.program, server.args(ports), {
+    const child = spawn(server.program, args, {
       ...server.user,
       cwd,
       env: server.env,

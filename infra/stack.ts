@@ -65,7 +65,8 @@ export function stackStatus(env: Env): StackStatus {
 export async function stopStack(env: Env, say: Say): Promise<void> {
   const stop = async (service: Service) =>
     existsSync(stackHome(env)) && (await lifecycle()).stopService(service, env, say);
-  const stopped = await Promise.all([stop('temporal'), stop('postgres')]);
+  const { stopGateway } = await import('./gateway.ts');
+  const stopped = await Promise.all([stop('temporal'), stop('postgres'), stopGateway(env, say)]);
   if (!stopped.includes(true)) say('No local services are running.');
 }
 

@@ -20,6 +20,9 @@ export class NotMeasured extends Error {
 /** One task of a suite cannot give a fair result. The others still can. */
 export class TaskNotMeasured extends NotMeasured {}
 
+/** A provider has refused the key, or the account is empty. Every other run would meet the same. */
+export class AccountRefused extends NotMeasured {}
+
 /** An outside system is away or busy, and is worth waiting for. */
 export class Outage extends Error {
   override name = 'Outage';

@@ -1,5 +1,5 @@
 // Whose fault it was that an agent's work ended, and what follows from that. Every subject goes through here.
-import { NotMeasured, TaskNotMeasured } from './errors.ts';
+import { AccountRefused, NotMeasured, TaskNotMeasured } from './errors.ts';
 import type { Reason } from './vocabulary.ts';
 
 /** The agent had its fair try, however badly it went. */
@@ -33,6 +33,7 @@ const EXCLUSIONS = {
   unusable_model: { fault: 'ours', reason: 'agent_unavailable', recurs: true },
   missing_agent: { fault: 'ours', reason: 'agent_unavailable', recurs: true },
   missing_solution: { fault: 'ours', reason: 'agent_unavailable', recurs: false },
+  gateway_lost: { fault: 'ours', reason: 'gateway_lost', recurs: false },
   agent_busy: { fault: 'ours', reason: 'agent_busy', recurs: true },
   prompt_unsent: { fault: 'ours', reason: 'prompt_unsent', recurs: false },
   never_started: { fault: 'ours', reason: 'agent_never_started', recurs: false },
@@ -59,8 +60,9 @@ export function whoseFault(cause: Cause): Ruling {
 
 /** What a subject throws when its try does not count. It costs the one task, unless the trouble must recur. */
 export function excused(cause: ExcusedCause, message: string): NotMeasured {
-  const { reason, recurs } = whoseFault(cause);
-  return recurs ? new NotMeasured(reason, message) : new TaskNotMeasured(reason, message);
+  const { fault, reason, recurs } = whoseFault(cause);
+  if (!recurs) return new TaskNotMeasured(reason, message);
+  return fault === 'provider' ? new AccountRefused(reason, message) : new NotMeasured(reason, message);
 }
 
 /** The cause, if work that ended so is graded. Otherwise throws what `excused` gives. */

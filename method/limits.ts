@@ -26,6 +26,12 @@ export const LIMITS = {
   /** In a fresh sandbox. Threads count. */
   processes: 4096,
   modelReplyBytes: 8 * MB,
+  /** Of one request through the gateway, and of the copy that it keeps of one answer or event. */
+  gatewayBodyBytes: 50 * MB,
+  /** Of the words in one try's ledger. Beyond it, calls are still metered. */
+  transcriptBytes: 64 * MB,
+  /** From one sandbox to the gateway at once. */
+  gatewayConnections: 256,
 } as const;
 
 export const megabytes = (bytes: number): string => `${bytes / MB} MB`;

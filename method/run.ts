@@ -100,7 +100,7 @@ export function folderName(name: string): string {
 
 /** How far a sweep goes, and how its verdict is read. None of these changes what its trials measure. */
 export const SWEEP_LIMITS = [
-  ...['replicates', 'retries', 'retryDelay', 'maxUnmeasured', 'maxTokens', 'maxHours', 'batch'],
+  ...['replicates', 'retries', 'retryDelay', 'maxUnmeasured', 'maxTokens', 'maxCost', 'maxHours', 'batch'],
   ...['failOnRegression', 'failOnInconclusive', 'margin'],
 ];
 const SWEEP_MAY_CHANGE = ['sweepId', '$schema', ...SWEEP_LIMITS];

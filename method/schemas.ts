@@ -1,5 +1,7 @@
 import { groundTruthFile } from './security/ground-truth.ts';
 import { artexInput } from './security/input.ts';
+import { pricesFile } from './metering/own-prices.ts';
+import { recipeFile } from './metering/recipe.ts';
 import { nativeInput } from './native/input.ts';
 import { suiteFile } from './native/suite.ts';
 import { resultSchema } from './result.ts';
@@ -9,6 +11,8 @@ import { sweepInput } from './sweep/input.ts';
 export const schemas = {
   groundTruth: groundTruthFile,
   suite: suiteFile,
+  recipe: recipeFile,
+  prices: pricesFile,
   sweep: sweepInput,
   artexInput,
   nativeInput,

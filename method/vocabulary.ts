@@ -7,6 +7,9 @@ export const SHARED_QUEUE = 'proofrun';
 export const FOREGROUND_QUEUE_PREFIX = 'proofrun-foreground-';
 export const isForeground = (queue: string): boolean => queue.startsWith(FOREGROUND_QUEUE_PREFIX);
 
+/** Stand-ins announce themselves, so that their results are stamped `demo`. */
+export const STAND_IN_HEADER = 'x-proofrun-stand-in';
+
 export const OUTCOMES = ['measured', 'not_measured', 'cancelled'] as const;
 export type Outcome = (typeof OUTCOMES)[number];
 
@@ -30,6 +33,7 @@ export const REASONS = [
   'setup_failed',
   'network_down',
   'agent_unavailable',
+  'gateway_lost',
   'agent_busy',
   'prompt_unsent',
   'host_away',

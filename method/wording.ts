@@ -8,6 +8,10 @@ export function duration(seconds: number): string {
   return hours ? `${hours}h${padded(minutes)}m` : `${minutes}m${padded(whole % 60)}s`;
 }
 
+/** Cents from a dollar up, and three significant digits below it. */
+export const dollars = (usd: number): string =>
+  `$${usd.toLocaleString('en-US', usd >= 1 || usd === 0 ? { minimumFractionDigits: 2, maximumFractionDigits: 2 } : { minimumSignificantDigits: 2, maximumSignificantDigits: 3 })}`;
+
 /** For a command that a person will paste. */
 export const shellWord = (text: string): string =>
   /^\w[\w.:@/-]*$/.test(text) ? text : `'${text.replaceAll("'", "'\\''")}'`;

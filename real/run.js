@@ -1,4 +1,4 @@
-// Measures a real model, served on loopback: node real/run.js [parts…]
+// Measures real agent CLIs, and a real model served on loopback: node real/run.js [parts…]
 import { mkdirSync } from 'node:fs';
 import { join } from 'node:path';
 import { Argument, program } from 'commander';
@@ -10,13 +10,14 @@ import { MODEL } from './support/model.js';
 import { serveModel } from './support/server.js';
 
 /** Files of parts/. Each exports `run`, which yields its lines of the table. */
-const PARTS = ['oracle', 'sweep', 'judge'];
+const PARTS = ['oracle', 'sweep', 'judge', 'agents', 'agent-model'];
 
 program
   .name('npm run real --')
   .description(`Serves ${MODEL.name} with llama.cpp and measures it. Exits 1 if a check fails; a low score does not.`)
   .addArgument(new Argument('[parts...]', 'default: all').choices(PARTS))
   .option('--only <tasks...>', 'only these tasks of the suite, for a quick try')
+  .option('--agents <names...>', 'only these agent CLIs')
   .parse();
 
 const machine = describeMachine();
@@ -36,10 +37,10 @@ for (const signal of ['SIGINT', 'SIGTERM']) process.on(signal, () => interrupt.a
 
 /** A part has a model server of its own, so that every call in the server's log is that part's. */
 async function runPart(part) {
-  const { run } = await import(`./parts/${part}.js`);
+  const { run, needsModel = true } = await import(`./parts/${part}.js`);
   const out = join(outRoot, part);
   mkdirSync(out, { recursive: true });
-  const server = await serveModel(join(out, 'llama-server.log'), interrupt.signal);
+  const server = needsModel && (await serveModel(join(out, 'llama-server.log'), interrupt.signal));
   const workspace = new Workspace(interrupt.signal);
   const cleanups = [];
   const began = performance.now();
@@ -47,7 +48,7 @@ async function runPart(part) {
     for await (const line of run({ workspace, server, out, cleanups, ...program.opts() })) record(part, line);
     record(part, figure('Time', `${Math.round((performance.now() - began) / 1000)} s`));
   } finally {
-    await Promise.all([workspace.close(), server.stop()]);
+    await Promise.all([workspace.close(), server && server.stop()]);
     // Only now is no worker left that could start another sandbox.
     for (const cleanUp of cleanups) await cleanUp();
   }

@@ -1,5 +1,7 @@
 import { GATE_POINTS, GATES, pointsOf } from '../method/security/gates.ts';
 import type { ArtexResult } from '../method/security/result.ts';
+import type { Usage } from '../method/metering/usage.ts';
+import { costText } from './cost.ts';
 import { agreementBlocks } from './agreement.ts';
 import { batteryBlocks } from './battery.ts';
 import { type Block, type Document, facts, heading, lead, notice, onPage, paragraph, section } from './document.ts';
@@ -99,6 +101,9 @@ function unmeasured(run: ArtexResult): Block {
   return onPage(section(UNMEASURED_HEADING, ['What', 'Why'], rows));
 }
 
+const judgeUsageText = ({ tokens, ...cost }: Usage) =>
+  `${costText(cost)}${tokens ? ` (${thousands(tokens.input_tokens)} tokens in, ${thousands(tokens.output_tokens)} out)` : ''}`;
+
 function stamps(run: ArtexResult): Block {
   const { task, tokens, battery, challenge } = run;
   const took = run.task_seconds === null ? '' : ` after ${duration(run.task_seconds)}`;
@@ -120,6 +125,7 @@ function stamps(run: ArtexResult): Block {
     'Reports written by': run.reporter_model,
     Tokens: tokens ? `${thousands(tokens.input_tokens)} in, ${thousands(tokens.output_tokens)} out` : NOT_MEASURED,
     Judge: run.judge_model && `${run.judge_model} (prompt ${run.judge_prompt_sha256?.slice(0, 12) ?? ''})`,
+    "Judge's cost": run.judge_usage && judgeUsageText(run.judge_usage),
     'Self-judge guard': run.self_judge_allowed && 'lifted',
     'Purged from ARTEX': run.subject_purged && 'yes',
     Battery: battery && `${battery.cases.filter((item) => item.passed).length}/${battery.cases.length} passed`,

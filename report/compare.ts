@@ -13,6 +13,7 @@ import {
   section,
   table,
 } from './document.ts';
+import { costTable } from './cost.ts';
 import { GATE_KEY } from './glossary.ts';
 import { counted, itemName, MEASURE_NAMES } from './measures.ts';
 import { SEQUENTIAL_KEY, savedText, whyItStopped } from './stopping.ts';
@@ -109,6 +110,10 @@ export function comparisonDocument(comparison: Comparison): Document {
         'B, with the excluded as misses': asMisses(b.with_excluded_as_misses),
       }),
       ...(sequential ? [paragraph(SEQUENTIAL_KEY)] : []),
+      ...costTable('Side', [
+        { ...a, name: 'A' },
+        { ...b, name: 'B' },
+      ]),
       ...changeBlocks(comparison),
     ],
   };

@@ -6,7 +6,7 @@ import { oneLine } from './words.ts';
 
 const COLUMNS = [
   ...['sweep_id', 'arm', 'case', 'replicate', 'run_id', 'subject', 'demo', 'outcome'],
-  ...['kind', 'item', 'hit', ...GATES, 'points', 'category', 'tier', 'result', 'reason', 'detail'],
+  ...['kind', 'item', 'hit', ...GATES, 'points', 'category', 'tier', 'result', 'reason', 'detail', 'cost_usd'],
 ];
 
 /** A row for each run and flag, entry or task. Yes is 1, no is 0, and not measured is empty. */
@@ -31,6 +31,7 @@ export function toCsv(result: Result): string {
       result: item.task?.result,
       reason: reasonOf(run, item),
       detail: item.detail || (item.hit === null ? run.detail : null),
+      cost_usd: item.task?.cost_usd,
     })),
   );
   return stringify(rows, {

@@ -22,6 +22,12 @@ export interface Point {
   interval: Interval | null;
 }
 
+/** A share, and what a task cost for it in US dollars. */
+export interface CostPoint extends Point {
+  cost: number;
+  isLowerBound: boolean;
+}
+
 /** What every format can show. */
 export type TextBlock =
   | { kind: 'heading' | 'paragraph' | 'notice' | 'demo' | 'log'; text: string }
@@ -39,6 +45,7 @@ export type Block =
   | { kind: 'lead'; text: string }
   | { kind: 'passage'; label: string; text: string; code: boolean }
   | { kind: 'intervals'; scale: 'rate' | 'difference'; points: Point[] }
+  | { kind: 'costs'; points: CostPoint[] }
   | { kind: 'trend'; series: { label: string; points: Point[] }[] }
   | { kind: 'links'; groups: { label: string; links: Cell[] }[] };
 
@@ -96,6 +103,7 @@ export const textBlocks = (blocks: readonly Block[]): TextBlock[] =>
       case 'lead':
       case 'passage':
       case 'intervals':
+      case 'costs':
       case 'trend':
       case 'links':
         return [];

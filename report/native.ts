@@ -1,4 +1,4 @@
-import { conditionsOf } from '../method/native/conditions.ts';
+import { conditionsOf, harnessOf } from '../method/native/conditions.ts';
 import type { Row } from '../method/native/record.ts';
 import { type NativeResult, passRateOf } from '../method/native/result.ts';
 import { wilson } from '../method/stats/wilson.ts';
@@ -16,8 +16,10 @@ import {
   passage,
   section,
 } from './document.ts';
+import { costTable, costText, modelTable } from './cost.ts';
 import { reasonKey } from './glossary.ts';
 import { counted, ratePoint } from './measures.ts';
+import { isTrajectory, pageBeside } from './trajectory.ts';
 import { transcriptBlocks } from './transcript.ts';
 import { duration } from '../method/wording.ts';
 import { aboutRun, caveats, clipped, NOT_MEASURED, rate, thousands, toneOf, UNMEASURED_HEADING } from './words.ts';
@@ -25,6 +27,11 @@ import { aboutRun, caveats, clipped, NOT_MEASURED, rate, thousands, toneOf, UNME
 function resultCell({ result }: Row): Cell {
   if (!result) return { text: NOT_MEASURED, tone: 'unknown' };
   return { text: result, tone: result === 'PASS' ? 'good' : 'bad' };
+}
+
+function transcriptCell({ logs }: Row): Cell {
+  const file = logs?.find(isTrajectory);
+  return file ? { text: 'read', link: pageBeside(file) } : '';
 }
 
 const remarksOn = (row: Row) =>
@@ -53,6 +60,24 @@ const taskBlocks = (row: Row): Block[] => [
   ...passage("The agent's last words", row.summary),
   ...transcriptBlocks(row.transcript ?? []),
 ];
+
+/** A link is of use only on a page. */
+function taskTable({ rows, models }: NativeResult): Block {
+  const tableWith = (links: boolean) =>
+    section(
+      'Tasks',
+      ['Task', 'Result', 'Time', ...(models ? ['Cost'] : []), ...(links ? ['Transcript'] : []), 'Remarks'],
+      rows.map((row) => [
+        { text: row.id, more: taskBlocks(row) },
+        resultCell(row),
+        row.secs === null ? '' : duration(row.secs),
+        ...(models ? [costText(row)] : []),
+        ...(links ? [transcriptCell(row)] : []),
+        remarksOn(row),
+      ]),
+    );
+  return onPage(tableWith(true), tableWith(false));
+}
 
 function rates({ overall, by_tier }: NativeResult): Block {
   const { passed, measured, not_measured, wilson95 } = overall;
@@ -102,12 +127,6 @@ export function nativeDocument(run: NativeResult): Document {
   const { passed, measured, not_measured } = run.overall;
   const { command, limits, network } = conditionsOf(run);
   const others = not_measured ? `, with ${not_measured} more not measured` : '';
-  const tasks = run.rows.map((row) => [
-    { text: row.id, more: taskBlocks(row) },
-    resultCell(row),
-    row.secs === null ? '' : duration(row.secs),
-    remarksOn(row),
-  ]);
   return {
     title: `${run.suite}: ${run.model}`,
     about: aboutRun('Native run', run),
@@ -117,11 +136,13 @@ export function nativeDocument(run: NativeResult): Document {
       ...run.warnings.map(notice),
       ...(measured ? [lead(`Passed ${passed} of ${counted(measured, 'task')}${others}.`)] : []),
       ...matrix(run),
-      ...section('Tasks', ['Task', 'Result', 'Time', 'Remarks'], tasks),
+      taskTable(run),
       onPage([paragraph("Open a task for the check's output and what the agent said and did.")]),
       heading('Rates'),
       rates(run),
       unmeasured(run),
+      ...costTable('Subject', [{ name: run.model, cost: run.cost }]),
+      ...modelTable('Models called', run.models),
       onPage(
         [],
         files(
@@ -134,11 +155,16 @@ export function nativeDocument(run: NativeResult): Document {
         Run: run.run_id,
         Method: `${run.method_version} (proofrun ${run.proofrun_version})`,
         Suite: `${run.suite} ${run.suite_version}`,
-        Subject: `${run.subject}, ${duration(run.timeout_seconds)} a task`,
+        Subject: `${harnessOf(run)}, ${duration(run.timeout_seconds)} a task`,
         Sandbox:
           run.sandbox &&
           `${run.sandbox.fresh ? 'fresh containers' : 'a running container'} on ${run.sandbox.engine}, image ${run.sandbox.image_id.replace('sha256:', '').slice(0, 12)}`,
         Command: command,
+        Recipe: run.agent?.recipe_sha256.slice(0, 12),
+        Provider: Object.values(run.gateway?.upstreams ?? {}).join(', '),
+        Prices: run.price_list,
+        'Spent, with unmeasured tries':
+          run.spent?.known_cost_usd !== run.cost?.known_cost_usd && costText(run.spent ?? {}),
         Limits: limits,
         Network: network,
         'Variables passed': run.env?.join(', '),

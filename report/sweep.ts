@@ -1,7 +1,6 @@
 import { stampLabel } from '../method/compare/stamps.ts';
 import { distinct } from '../method/group.ts';
 import { sum } from '../method/stats/numbers.ts';
-import type { ArmSummary } from '../method/sweep/arm.ts';
 import { mainOf, MEASURES } from '../method/sweep/measures.ts';
 import type { SweepResult } from '../method/sweep/result.ts';
 import { agreementBlocks } from './agreement.ts';
@@ -9,21 +8,13 @@ import { armBlocks, passK } from './arm.ts';
 import { reportingOf } from './benchmarks.ts';
 import { type Block, type Document, facts, heading, notice, onPage, paragraph, section, table } from './document.ts';
 import { GATE_KEY, PRECISION_KEY, reasonKey } from './glossary.ts';
-import {
-  counted,
-  estimatePoint,
-  estimateText,
-  intervalText,
-  MEASURE_NAMES,
-  precisionText,
-  sweepSize,
-} from './measures.ts';
+import { estimatePoint, estimateText, intervalText, MEASURE_NAMES, precisionText, sweepSize } from './measures.ts';
+import { spendingBlocks } from './spending.ts';
 import { savedText, stoppingBlocks } from './stopping.ts';
 import { comparisonBlocks, scheduleBlocks, topVerdicts } from './sweep-verdicts.ts';
 import { trendBlocks } from './trend.ts';
 import { attempts, trialLinks } from './trials.ts';
-import { duration } from '../method/wording.ts';
-import { aboutRun, caveats, NOT_MEASURED, thousands } from './words.ts';
+import { aboutRun, caveats, NOT_MEASURED } from './words.ts';
 
 const SWEEP_KEY = 'A trial is one run of an arm (an agent with its settings) on a case (a target or a suite of tasks).';
 const GRID_KEY = 'Each cell counts the hits among the runs that measured it. Flaky means a hit in some runs only.';
@@ -95,15 +86,6 @@ function precision({ arms }: SweepResult): Block[] {
   return [...section('Precision', ['Arm', 'Precision', 'Right', 'Not triaged'], rows), paragraph(PRECISION_KEY)];
 }
 
-function spending({ arms }: SweepResult): Block[] {
-  const cell = (cost: ArmSummary['tokens'], words: (value: number) => string) =>
-    cost ? `${words(cost.total)} over ${counted(cost.trials, 'trial')}, ${words(cost.mean)} each` : NOT_MEASURED;
-  const rows = arms.map((arm) => [arm.name, cell(arm.tokens, thousands), cell(arm.seconds, duration)]);
-  const key =
-    "Every attempt counts where its use is known, also those that were cancelled, excluded or tried again. The judge's use is not in it.";
-  return [...section('Spending', ['Arm', 'Tokens', "Agent's time"], rows), paragraph(key)];
-}
-
 /** Such as "5/6 trials measured, 1 of them in part". */
 function measuredText({ arms }: SweepResult): string {
   const total = (key: 'measured' | 'planned' | 'partly_measured') => sum(arms.map((arm) => arm[key] ?? 0));
@@ -152,7 +134,7 @@ export function sweepDocument(sweep: SweepResult): Document {
       ...(grids.length ? [paragraph(GRID_KEY)] : []),
       ...rates(sweep),
       ...precision(sweep),
-      ...spending(sweep),
+      ...spendingBlocks(sweep),
       ...(sweep.regrade_of ? agreementBlocks(sweep.agreement) : []),
       ...trendBlocks(sweep),
       ...counts(sweep),

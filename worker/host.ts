@@ -2,6 +2,7 @@ import { setMaxListeners } from 'node:events';
 import type { Client } from '@temporalio/client';
 import { type Logger, NativeConnection, Runtime, Worker, type WorkerOptions } from '@temporalio/worker';
 import type { Access } from '../activities/access.ts';
+import { loadPrices } from '../activities/files/prices.ts';
 import { createActivities } from '../activities/index.ts';
 import { SHARED_QUEUE } from '../method/vocabulary.ts';
 import type { Store } from '../store/store.ts';
@@ -46,6 +47,7 @@ export async function host({ temporal, client, store, access, queue, logger, met
       metrics: metrics ? { prometheus: { bindAddress: metrics } } : undefined,
     },
   });
+  const prices = await loadPrices(access.pricesFile);
   const connection = await NativeConnection.connect(workerOptions(temporal));
   const shared = queue === SHARED_QUEUE;
   const ownQueue = shared ? hostName() : queue;
@@ -53,7 +55,8 @@ export async function host({ temporal, client, store, access, queue, logger, met
   const searchable = await ensureSearchAttributes(client);
   if (!searchable) logger.info('Search attributes cannot be registered here; runs go without them');
   const { namespace } = client.options;
-  const deps = dependenciesFor(store, access, { foregroundQueue: shared ? undefined : queue, namespace, searchable });
+  const foregroundQueue = shared ? undefined : queue;
+  const deps = dependenciesFor(store, access, { foregroundQueue, namespace, searchable, prices });
   const draining = new AbortController();
   setMaxListeners(0, draining.signal);
 

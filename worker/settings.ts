@@ -4,6 +4,7 @@ import type { Access } from '../activities/access.ts';
 import { hashOf } from '../method/hash.ts';
 import { count, httpUrl } from '../method/input/fields.ts';
 import { parse } from '../method/input/parse.ts';
+import { PROVIDER_SETTINGS } from '../method/metering/providers.ts';
 import { variableNames } from '../method/native/input.ts';
 import { SHARED_QUEUE } from '../method/vocabulary.ts';
 
@@ -21,6 +22,11 @@ const variables = z.object({
   JUDGE_API_KEY: secret.optional(),
   OPENAI_BASE_URL: httpUrl().optional(),
   OPENAI_API_KEY: secret.optional(),
+  ANTHROPIC_BASE_URL: httpUrl().optional(),
+  ANTHROPIC_API_KEY: secret.optional(),
+  GOOGLE_GEMINI_BASE_URL: httpUrl().optional(),
+  GEMINI_API_KEY: secret.optional(),
+  PROOFRUN_PRICES: z.string().optional(),
   // An engine's default address pools hold 31 networks.
   PROOFRUN_MAX_TARGETS: count().default(20),
   PROOFRUN_PASS_ENV: variableNames().default([]),
@@ -35,6 +41,13 @@ export interface Origins {
   openaiUrl?: string;
   /** The variables that the user's own command passes into sandboxes, besides those in PROOFRUN_PASS_ENV. */
   passEnv?: readonly string[];
+}
+
+function providersIn(set: z.output<typeof variables>): Access['providers'] {
+  const entries = Object.entries(PROVIDER_SETTINGS).flatMap(([provider, { url, key, vendor }]) =>
+    set[url] || set[key] ? [[provider, { url: set[url] ?? vendor, apiKey: set[key] }] as const] : [],
+  );
+  return Object.fromEntries(entries);
 }
 
 export function readAccess(origins: Origins = {}, env = process.env): Access {
@@ -52,6 +65,8 @@ export function readAccess(origins: Origins = {}, env = process.env): Access {
     },
     judge: { url: judgeUrl ?? set.JUDGE_BASE_URL, model: set.JUDGE_MODEL, apiKey: set.JUDGE_API_KEY },
     openai: modelUrl ? { url: modelUrl, apiKey: set.OPENAI_API_KEY } : { url: OLLAMA },
+    providers: providersIn({ ...set, OPENAI_BASE_URL: modelUrl }),
+    pricesFile: set.PROOFRUN_PRICES,
     passable: new Map([...set.PROOFRUN_PASS_ENV, ...passEnv].map((name) => [name, env[name]])),
     maxTargets: set.PROOFRUN_MAX_TARGETS,
     repos: { drost: set.DROST_REPO, xbow: set.XBOW_REPO },
@@ -62,5 +77,7 @@ export function readAccess(origins: Origins = {}, env = process.env): Access {
 export const hostName = (env = process.env): string =>
   `${SHARED_QUEUE}@${env.PROOFRUN_HOST || hostname()}-${hashOf(env.DOCKER_HOST ?? '').slice(0, 6)}`;
 
-export const secretsOf = ({ artex, judge, openai, passable }: Access): string[] =>
-  [artex.token, judge.apiKey, openai.apiKey, ...passable.values()].filter((value) => value !== undefined);
+export const secretsOf = ({ artex, judge, providers, passable }: Access): string[] =>
+  [artex.token, judge.apiKey, ...Object.values(providers).map(({ apiKey }) => apiKey), ...passable.values()].filter(
+    (value) => value !== undefined,
+  );

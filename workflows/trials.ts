@@ -3,6 +3,7 @@ import { condition, continueAsNew, executeChild, sleep } from '@temporalio/workf
 import type { Activities } from '../activities/index.ts';
 import type { MissingTrial } from '../activities/sweep/missing.ts';
 import type { TrialKey } from '../method/sweep/record.ts';
+import type { Used } from '../method/sweep/spending.ts';
 import type { Ending, Ticket } from '../method/vocabulary.ts';
 import { literal, show } from './display.ts';
 import { messageOf, throwIfCancelled } from './failures.ts';
@@ -20,9 +21,11 @@ export interface Carried {
 
 type Rules = Awaited<ReturnType<Activities['nextTrials']>>['rules'];
 
-function reasonToStop({ maxUnmeasured, maxTokens, maxHours }: Rules, { streak, startedAt }: Carried, tokens: number) {
+function reasonToStop(rules: Rules, { streak, startedAt }: Carried, { tokens, cost = 0 }: Used) {
+  const { maxUnmeasured, maxTokens, maxCost, maxHours } = rules;
   if (streak >= maxUnmeasured) return `${streak} trials in a row were not measured`;
   if (maxTokens && tokens >= maxTokens) return `the agents have used ${tokens} tokens, of a budget of ${maxTokens}`;
+  if (maxCost && cost >= maxCost) return `its budget of $${maxCost} is spent`;
   if (maxHours && Date.now() - startedAt >= maxHours * 3_600_000) return `its budget of ${maxHours} hours is spent`;
   return undefined;
 }
@@ -70,13 +73,15 @@ export async function runTrials(id: string, ticket: Ticket, input: unknown, carr
     if (rounds) await condition(() => failed || stop !== undefined || !rounds.isHeldBack(trial));
     if (failed || rounds?.isNeedless(trial)) return;
     // Trials under way are paid for, so a stop lets them finish.
-    stop ??= reasonToStop(rules, state, totals.tokens);
+    stop ??= reasonToStop(rules, state, totals);
     if (stop) return;
     const { earlier, ...key } = trial;
     show({ trials: Object.assign(counts, { running: counts.running + 1 }) });
-    const { outcome, tokens } = await runTrial(step, id, key, rules.retryDelay);
+    const { outcome, tokens, cost = 0, halt } = await runTrial(step, id, key, rules.retryDelay);
+    stop ??= halt?.replace(/^The/, 'the').replace(/\.$/, '');
     show({ trials: Object.assign(counts, { running: counts.running - 1, done: counts.done + 1 }) });
     totals.tokens += tokens - (earlier?.tokens ?? 0);
+    totals.cost += cost - (earlier?.cost ?? 0);
     totals.measured += Number(outcome === 'measured');
     if (outcome !== 'cancelled') state.streak = outcome === 'measured' ? 0 : state.streak + 1;
     if (rounds) await rounds.look(trial);

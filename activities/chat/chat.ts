@@ -4,7 +4,12 @@ import { type ChatMessage, type Choice, completion, finishOf, type Usage } from 
 import { textOfContent } from '../../method/chat/content.ts';
 import { causeOf, Outage } from '../../method/errors.ts';
 import { LIMITS, megabytes } from '../../method/limits.ts';
-import { httpAgent, isTooLarge, STAND_IN_HEADER } from '../http.ts';
+import { emptyReply } from '../../method/metering/apis/api.ts';
+import { chatApi } from '../../method/metering/apis/chat.ts';
+import { useOf } from '../../method/metering/price.ts';
+import type { Use } from '../../method/metering/usage.ts';
+import { STAND_IN_HEADER } from '../../method/vocabulary.ts';
+import { httpAgent, isTooLarge } from '../http.ts';
 import { cancellation, withDeadline } from '../step.ts';
 import { type Endpoint, errorFor, Rejected, TimedOut } from './failure.ts';
 
@@ -19,6 +24,8 @@ type ChatRequest = Omit<OpenAI.ChatCompletionCreateParamsNonStreaming, 'messages
 export interface ChatReply {
   choice: Choice;
   usage: Usage;
+  /** Absent in a reply that version 0.1.0 stored. */
+  use?: Use;
   standIn: boolean;
 }
 
@@ -79,7 +86,9 @@ function replyIn(data: unknown, { status, headers }: Response, endpoint: Endpoin
   if (!choice || (!choice.message && finish === 'finished')) {
     throw new Outage(`${endpoint.name} at ${endpoint.url} did not answer with a chat completion.`);
   }
-  return { choice, usage, standIn: headers.has(STAND_IN_HEADER) };
+  const reply = emptyReply();
+  chatApi.read(reply, data);
+  return { choice, usage, use: useOf(reply, sent.model, endpoint), standIn: headers.has(STAND_IN_HEADER) };
 }
 
 /** One call to an OpenAI-compatible endpoint. Temporal owns the retries. */

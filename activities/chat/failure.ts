@@ -1,6 +1,15 @@
 // The errors of a call to a model: an `Outage` where waiting may help, and otherwise a `Rejected`.
-import { explanationOf, quotable, waitInBodyMs, type Trouble, troubleOf } from '../../method/chat/complaint.ts';
+import {
+  adviceOn,
+  effectiveStatus,
+  explanationOf,
+  quotable,
+  waitInBodyMs,
+  type Trouble,
+  troubleOf,
+} from '../../method/chat/complaint.ts';
 import { Outage, Refusal } from '../../method/errors.ts';
+import type { OwnPrices } from '../../method/metering/own-prices.ts';
 import { duration } from '../../method/wording.ts';
 import { retryAfterMs } from '../http.ts';
 
@@ -12,6 +21,7 @@ export interface Endpoint {
   /** The setting that holds the key. */
   keySetting: string;
   timeout: number;
+  prices?: OwnPrices;
 }
 
 /** Asking again would get the same answer. `explanation` is unmasked, so only the message may be shown. */
@@ -39,35 +49,21 @@ export interface Complaint {
   body: unknown;
 }
 
-/** Ends the sentence that gives the endpoint's answer. */
-function advice(trouble: Trouble, status: number, { keySetting }: Endpoint): string {
-  if (trouble === 'bad_key') return `, and rejected the key; check ${keySetting}.`;
-  if (trouble === 'out_of_quota') return ', so the account is out of quota.';
-  return status === 404 ? "; check the model's name, and whether the URL should end in /v1." : '.';
-}
-
 function waitAskedMs({ headers, body }: Complaint): number | undefined {
   const exact = Number(headers.get('retry-after-ms'));
   return exact > 0 ? exact : (retryAfterMs(headers.get('retry-after')) ?? waitInBodyMs(body));
 }
 
-/** An error inside a 200 often carries the status that it would have had. */
-function effectiveStatus({ status, body }: Complaint): number {
-  if (status >= 300) return status;
-  const code = Number((body as { code?: unknown } | null)?.code);
-  return code >= 400 && code < 600 ? code : 500;
-}
-
 /** `sent` is the text of the request, which the message must not repeat. */
 export function errorFor(complaint: Complaint, endpoint: Endpoint, sent: string): Rejected | Outage {
-  const status = effectiveStatus(complaint);
+  const status = effectiveStatus(complaint.status, complaint.body);
   const trouble = troubleOf(status, complaint.body);
   const explanation = explanationOf(complaint.body);
   const words = quotable(explanation, endpoint.apiKey, sent);
   const answer = complaint.status < 300 ? 'with an error' : `HTTP ${status}`;
   const message = `${endpoint.name} at ${endpoint.url} answered ${answer}${words && ` (${words})`}`;
   if (trouble !== 'provider_outage') {
-    return new Rejected(message + advice(trouble, status, endpoint), trouble, status, explanation);
+    return new Rejected(message + adviceOn(trouble, status, endpoint.keySetting), trouble, status, explanation);
   }
 
   const wait = waitAskedMs(complaint);

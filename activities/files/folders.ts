@@ -1,10 +1,12 @@
 // A run's folder. A sweep's also holds a copy of each trial's, so that it can be moved or sent whole.
 import { existsSync } from 'node:fs';
 import path from 'node:path';
+import { trajectory } from '../../method/metering/atif.ts';
 import type { Result } from '../../method/result.ts';
 import type { Run } from '../../method/run.ts';
 import type { SweepResult } from '../../method/sweep/result.ts';
-import { FORMATS } from '../../report/formats.ts';
+import { FORMATS, pageOf } from '../../report/formats.ts';
+import { isTrajectory, pageBeside, trajectoryDocument } from '../../report/trajectory.ts';
 import { trialFolder, trialsWithPages } from '../../report/trials.ts';
 import { loadResult } from '../../store/results.ts';
 import type { Store } from '../../store/store.ts';
@@ -12,9 +14,18 @@ import { writeOutput, writeResultFiles } from './results.ts';
 
 type Sweep = { id: string; folder: string };
 
+async function writeTranscript(folder: string, log: string, content: Buffer, { run_id }: Result): Promise<void> {
+  const title = path.dirname(log).split('/').slice(1).join(', ');
+  const document = trajectoryDocument(title, trajectory.parse(JSON.parse(content.toString())));
+  const parent = { text: `Run ${run_id}`, link: path.relative(path.dirname(log), FORMATS.html.file) };
+  await writeOutput(path.join(folder, pageBeside(log)), await pageOf({ ...document, parent }));
+}
+
 async function writeOne(store: Store, folder: string, result: Result, sweep?: Sweep): Promise<void> {
   for (const log of await store.logs.paths(result.run_id)) {
-    await writeOutput(path.join(folder, log), await store.logs.read(result.run_id, log));
+    const content = await store.logs.read(result.run_id, log);
+    await writeOutput(path.join(folder, log), content);
+    if (isTrajectory(log)) await writeTranscript(folder, log, content, result);
   }
   const parent = sweep && {
     text: `Sweep ${sweep.id}`,

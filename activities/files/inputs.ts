@@ -1,14 +1,17 @@
-// A sweep reads its corpora and suites once, so that editing one cannot make its trials mix versions.
+// A sweep reads its corpora, suites and recipes once, so that editing one cannot make its trials mix versions.
+import type { Recipe } from '../../method/metering/recipe.ts';
 import type { GroundTruth } from '../../method/security/ground-truth.ts';
 import type { PlannedFiles, SweepPlan } from '../../method/sweep/record.ts';
 import type { Store } from '../../store/store.ts';
 import { loadSuite } from '../suites/yaml.ts';
 import { loadGroundTruth } from './ground-truth.ts';
+import { loadRecipe } from './recipes.ts';
 
 export interface InputFiles {
   corpus(name: string): Promise<GroundTruth>;
   /** Without a file, the suite that ships in the package. */
   suite(file?: string): Promise<PlannedFiles['suites'][string]>;
+  recipe(agent: string): Promise<Recipe>;
   /** All that has been read, for a sweep's plan. */
   contents(): Promise<PlannedFiles>;
 }
@@ -34,10 +37,12 @@ function readingOnce<Content>(load: (name: string) => Promise<Content>, known: R
 export function inputFiles(planned?: PlannedFiles): InputFiles {
   const corpora = readingOnce(loadGroundTruth, planned?.corpora);
   const suites = readingOnce((file) => loadSuite(file || undefined), planned?.suites);
+  const recipes = readingOnce(loadRecipe, planned?.recipes);
   return {
     corpus: (name) => corpora.read(name),
     suite: (file = '') => suites.read(file),
-    contents: async () => ({ corpora: await corpora.all(), suites: await suites.all() }),
+    recipe: (agent) => recipes.read(agent),
+    contents: async () => ({ corpora: await corpora.all(), suites: await suites.all(), recipes: await recipes.all() }),
   };
 }
 

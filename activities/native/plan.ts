@@ -1,19 +1,37 @@
 import path from 'node:path';
 import { Refusal } from '../../method/errors.ts';
 import { DEFAULT_OUT_ROOT } from '../../method/input/common.ts';
-import { DEFAULT_MODEL, type NativeSettings } from '../../method/native/input.ts';
+import { PROVIDER_OF } from '../../method/metering/apis/api.ts';
+import { unpriced } from '../../method/metering/budget.ts';
+import { hasPrice } from '../../method/metering/price.ts';
+import { DEFAULT_MODEL, isMetered, type NativeSettings, usesGateway } from '../../method/native/input.ts';
 import type { NativePlan } from '../../method/native/record.ts';
 import { selectTasks } from '../../method/native/suite.ts';
 import { timestamp } from '../../method/run.ts';
 import type { Plan } from '../claim.ts';
-import type { Access } from '../access.ts';
+import type { Dependencies } from '../dependencies.ts';
+import { priceList } from '../files/prices.ts';
 import { inputFiles } from '../files/inputs.ts';
 import { assertWritable, resultFolder } from '../files/results.ts';
 import { sameOrigin } from '../http.ts';
+import { planUpstreams } from '../metering/upstreams.ts';
 import { passedVariables } from './variables.ts';
 
+/** Refuses a subject whose cost could not be counted. */
+export function assertPriced(
+  { prices }: Dependencies,
+  plan: Pick<NativePlan, 'settings' | 'model' | 'openaiUrl' | 'upstreams'>,
+) {
+  const { settings, model, openaiUrl, upstreams = {} } = plan;
+  if (settings.subject === 'oracle' || settings.subject === 'noop') return;
+  if (!isMetered(settings))
+    throw new Refusal("A cost limit cannot be kept, since proofrun does not see this subject's calls.");
+  const urls = openaiUrl ? [openaiUrl] : Object.values(upstreams);
+  if (!urls.some((url) => hasPrice(model, { url, prices }))) throw new Refusal(unpriced(model));
+}
+
 export async function planNativeRun(
-  access: Access,
+  access: Dependencies,
   id: string,
   settings: NativeSettings,
   files = inputFiles(),
@@ -32,6 +50,11 @@ export async function planNativeRun(
   }
 
   const model = settings.model ?? (subject === 'tmux' || subject === 'openai' ? DEFAULT_MODEL : subject);
+  const recipe = settings.agent === undefined ? undefined : await files.recipe(settings.agent);
+  const openaiUrl = subject === 'openai' ? (settings.openaiUrl ?? openai.url) : undefined;
+  const upstreams = usesGateway(settings) ? planUpstreams(access, recipe && PROVIDER_OF[recipe.api]) : undefined;
+  if (settings.maxCost) assertPriced(access, { settings, model, openaiUrl, upstreams });
+
   const now = timestamp(new Date());
   // Where the Python runner put it, unless the user has said where results go.
   const usual =
@@ -41,13 +64,16 @@ export async function planNativeRun(
   if (recordFile) await assertWritable(recordFile);
 
   return {
-    label: `${suite.name} with ${model}${model === subject ? '' : ` (${subject})`}`,
+    label: `${suite.name} with ${model}${model === subject ? '' : ` (${recipe?.name ?? subject})`}`,
     folder: await resultFolder(outRoot, 'native', id),
     settings,
     model,
     suite: { name: suite.name, version: suite.version, gitUrl },
     tasks,
-    openaiUrl: subject === 'openai' ? (settings.openaiUrl ?? openai.url) : undefined,
+    openaiUrl,
+    recipe,
+    upstreams,
+    priceList: isMetered(settings) ? priceList() : undefined,
     timestamp: now,
     recordFile,
   };

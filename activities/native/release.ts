@@ -12,6 +12,7 @@ import { endMarked } from '../environments/sandbox/mark.ts';
 import { clearReleasedJobs } from '../environments/sandbox/released-jobs.ts';
 import { removeArtifacts } from '../environments/sandbox/scripts.ts';
 import { attemptNumber, cancellation } from '../step.ts';
+import { closeMeters } from './meter.ts';
 
 export const containerLease = ({ id }: SandboxSource): string => `container ${id}`;
 
@@ -82,6 +83,7 @@ export async function releaseSandboxes(deps: Dependencies, run: Run<NativePlan>,
   // Before its turn a run has made nothing, and the container's files are another run's.
   if (!source || !hasTurn) return;
 
+  await closeMeters(deps, run, source, Object.keys(known));
   await removeJobFolders(run.key);
   if (!run.plan.settings.image) {
     await store.locks.holding(containerLease(source), cancellation(), () =>

@@ -1,5 +1,5 @@
 import { hostname } from 'node:os';
-import { Bug } from '../../method/errors.ts';
+import { AccountRefused, Bug } from '../../method/errors.ts';
 import { excused } from '../../method/fault.ts';
 import type { NativeCheckpoints, NativePlan, Row } from '../../method/native/record.ts';
 import type { Dependencies } from '../dependencies.ts';
@@ -48,7 +48,10 @@ export const nativeSteps = (deps: Dependencies) => ({
       if (await saved.get('agentStuck')) {
         throw excused('agent_busy', 'The agent is still working on a task that ran out of time.');
       }
-      return attemptWithRestarts({ deps, run, source, task, index });
+      return attemptWithRestarts({ deps, run, source, task, index }).catch(async (error: unknown) => {
+        if (error instanceof AccountRefused) await saved.keep('accountRefused', error.message);
+        throw error;
+      });
     };
     const { result, reason } = await deps.store.locks.holding(`task ${run.key} ${index}`, cancellation(), () =>
       saved.once(`row ${index}`, attempt),

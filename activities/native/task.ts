@@ -1,8 +1,7 @@
 // One task of a run: its tries, each in a sandbox, until one gives a row.
 import { Outage, TaskNotMeasured } from '../../method/errors.ts';
 import type { NativeCheckpoints, NativePlan, Row, SandboxSource } from '../../method/native/record.ts';
-import { logPath, unmeasuredRow } from '../../method/native/rows.ts';
-import type { Task } from '../../method/native/suite.ts';
+import { filePath, unmeasuredRow } from '../../method/native/rows.ts';
 import type { Run } from '../../method/run.ts';
 import type { Dependencies } from '../dependencies.ts';
 import { labelsOf } from '../environments/engine/labels.ts';
@@ -10,20 +9,16 @@ import { chore } from '../environments/sandbox/chores.ts';
 import { sandboxEnvironment, type Try } from '../environments/sandbox/environment.ts';
 import { NOW } from '../environments/sandbox/mark.ts';
 import { AttemptLost } from '../environments/sandbox/sandbox.ts';
+import type { Meter } from '../metering/meter.ts';
 import { subjectOf } from '../subjects/index.ts';
+import type { Attempt } from '../subjects/subject.ts';
+import { type Assignment, fileKeeper } from './assignment.ts';
 import { SetupFailed, tryTask } from './attempt.ts';
+import { meterOf, termsOf } from './meter.ts';
 import { repositoryAt } from './repository.ts';
 import { passedVariables } from './variables.ts';
 
 const MOST_RESTARTS = 2;
-
-export interface Assignment {
-  deps: Dependencies;
-  run: Run<NativePlan>;
-  source: SandboxSource;
-  task: Task;
-  index: number;
-}
 
 /** Sets this run's processes apart from the user's and from other runs'. A fresh container has no others. */
 export async function markOf({ store, keeper }: Dependencies, run: Run<NativePlan>, source: SandboxSource) {
@@ -36,7 +31,19 @@ export async function markOf({ store, keeper }: Dependencies, run: Run<NativePla
   });
 }
 
-async function tryOf({ deps, run, source, task, index }: Assignment, restarts: number, prompt: string): Promise<Try> {
+/** Behind the gateway a sandbox has no network, unless the user has chosen one or the task asks for one. */
+const getsNetwork = ({ run: { plan }, task }: Assignment) =>
+  Boolean(task.network && plan.upstreams && plan.settings.image && !plan.settings.network);
+
+function sourceFor(assignment: Assignment): SandboxSource {
+  const { source } = assignment;
+  const confinement = source.confinement && { ...source.confinement, network: null };
+  return getsNetwork(assignment) ? { ...source, confinement } : source;
+}
+
+async function tryOf(assignment: Assignment, restarts: number, prompt: string, meter?: Meter): Promise<Try> {
+  const { deps, run, task, index } = assignment;
+  const source = sourceFor(assignment);
   const { store, keeper } = deps;
   const { settings, suite, model } = run.plan;
   const name = `proofrun-${run.key}-${index}-${restarts}`;
@@ -48,33 +55,48 @@ async function tryOf({ deps, run, source, task, index }: Assignment, restarts: n
     place: { engine: source.engine, container: fresh ? name : source.id, fresh, mark: await markOf(deps, run, source) },
     labels: { ...labelsOf(store.id, run.key), 'proofrun.task': `${index}-${restarts}` },
     variables: { ...passed.values, ...ours },
-    secrets: passed.secrets,
+    secrets: meter ? [...passed.secrets, await meter.token()] : passed.secrets,
+    mounts: (await subjectOf(run.plan, deps).mounts?.()) ?? [],
     progress: store.checkpoints(run.id, `task ${index}.${restarts} `),
     memory: store.checkpoints(run.id, `task ${index}.${restarts} job `),
-    keepLog: (job, log) => store.logs.keep(run.id, logPath(task, restarts, job), log),
+    keepLog: (job, log) => fileKeeper(assignment, restarts)(`${job}.log`, log),
+  };
+}
+
+function gatewayFor(assignment: Assignment, meter: Meter, { place, source, secrets }: Try): Attempt['gateway'] {
+  const beside = { container: place.container, imageId: source.imageId };
+  return {
+    whileOpen: (work) => meter.whileOpen(termsOf(assignment, secrets), beside, work),
+    close: (timedOut) => meter.close(timedOut),
   };
 }
 
 /** Does the task in a sandbox, stores its row, and leaves the sandbox as it found it. Returns the row that stands. */
 async function attemptInSandbox(assignment: Assignment, restarts: number): Promise<Row> {
-  const { deps, run, source, task, index } = assignment;
+  const { deps, run, task, index } = assignment;
   const { store } = deps;
   const { settings, suite } = run.plan;
   const saved = store.checkpoints<NativeCheckpoints>(run.id);
   const prompt = task.prompt.replaceAll('{git_url}', () => suite.gitUrl ?? '');
-  const details = await tryOf(assignment, restarts, prompt);
+  const meter = run.plan.upstreams && meterOf(assignment, restarts);
+  const details = await tryOf(assignment, restarts, prompt, meter);
+  const { source, labels } = details;
   const environment = sandboxEnvironment(details);
   // What cannot be cleared now is cleared before the next task or with the run, which names what it has to leave.
-  const tidy = () => environment.down().catch(() => undefined);
+  const tidy = () =>
+    Promise.resolve(meter?.close())
+      .then(() => environment.down())
+      .catch(() => undefined);
 
   const sandbox = await environment.up();
   const memory = <Shape>() => store.checkpoints<Shape>(run.id, `task ${index}.${restarts} `);
   const isReference = settings.subject === 'oracle';
   const url = task.network ? suite.gitUrl : undefined;
-  const repository = url ? repositoryAt({ url, sandbox, source, labels: details.labels, isReference }) : undefined;
+  const repository = url ? repositoryAt({ url, sandbox, source, labels, isReference }) : undefined;
+  const gateway = meter && gatewayFor(assignment, meter, details);
   const { row, work } = await tryTask(
     subjectOf(run.plan, deps, task),
-    { task, prompt, sandbox, memory },
+    { task, prompt, sandbox, memory, keepFile: fileKeeper(assignment, restarts), gateway },
     { environment, repository, saved },
   ).catch(async (error: unknown) => {
     if (error instanceof AttemptLost) {
@@ -87,10 +109,18 @@ async function attemptInSandbox(assignment: Assignment, restarts: number): Promi
     return { row: { ...unmeasuredRow(task, error.reason, error.message), verify_out }, work: undefined };
   });
 
-  if (work?.standIn) await saved.keep('standIn', true);
+  // Also of a try that does not count, or whose agent wrecked the sandbox.
+  const reading = await meter?.close();
+  if (work?.standIn ?? reading?.standIn) await saved.keep('standIn', true);
   if (work?.stillBusy) await saved.keep('agentStuck', true);
-  const logs = await store.logs.paths(run.id, logPath(task, restarts));
-  const kept = await saved.keep(`row ${index}`, { ...row, restarts, ...(logs.length > 0 && { logs }) });
+  const logs = await store.logs.paths(run.id, filePath(task, restarts));
+  const kept = await saved.keep(`row ${index}`, {
+    ...row,
+    ...reading?.usage,
+    restarts,
+    ...(getsNetwork(assignment) && { network: 'default' }),
+    ...(logs.length > 0 && { logs }),
+  });
   await tidy();
   return kept;
 }

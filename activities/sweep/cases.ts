@@ -8,7 +8,7 @@ import { SUITE_NAMES, SUITES } from '../../method/flag/suites.ts';
 import { distinct } from '../../method/group.ts';
 import { parse } from '../../method/input/parse.ts';
 import { LIMITS } from '../../method/limits.ts';
-import { nativeInput } from '../../method/native/input.ts';
+import { isMetered, nativeInput } from '../../method/native/input.ts';
 import { agentTimeOf, selectTasks } from '../../method/native/suite.ts';
 import type { Benchmark } from '../../method/run.ts';
 import { sum } from '../../method/stats/numbers.ts';
@@ -114,8 +114,9 @@ const CASE_RULES: { [Name in Benchmark]: CaseRules<Name> } = {
         .suite(settings.suite)
         .then((suite) => selectTasks(suite.tasks, settings))
         .catch(inCell(source));
+      if (settings.agent) await files.recipe(settings.agent).catch(inCell(source));
       const worstSeconds = sum(tasks.map((task) => agentTimeOf(settings, task)));
-      return { settings, worstSeconds, items: tasks.length, countsTokens: settings.subject === 'openai' };
+      return { settings, worstSeconds, items: tasks.length, countsTokens: isMetered(settings) };
     },
   },
 };

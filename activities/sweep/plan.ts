@@ -32,7 +32,9 @@ async function rehearse(deps: Dependencies, id: string, settings: SweepSettings,
   const subjects = await pMap(
     cells,
     (cell) =>
-      stepsOf(settings.benchmark).rehearse(deps, id, cell.settings, probeOnce, files).catch(inCell(cell.source)),
+      stepsOf(settings.benchmark)
+        .rehearse(deps, id, cell.settings, probeOnce, files, settings)
+        .catch(inCell(cell.source)),
     { concurrency: 4 },
   );
   const subject = subjects.findLast((found) => found !== null) ?? null;

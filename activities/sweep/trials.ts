@@ -1,5 +1,6 @@
 // A sweep's bookkeeping. It reads and writes only the store, so any worker can do it.
 import { type CheckpointsOf, type PlanOf, rulesOf } from '../../method/benchmarks.ts';
+import type { NativeCheckpoints } from '../../method/native/record.ts';
 import type { ArtexCheckpoints } from '../../method/security/record.ts';
 import { type Run, WORKFLOW_TYPES } from '../../method/run.ts';
 import { FIRST_LOOK } from '../../method/stats/sequential.ts';
@@ -8,7 +9,7 @@ import { attemptId, trialCount, trialInput } from '../../method/sweep/order.ts';
 import type { SweepPlan, TrialKey } from '../../method/sweep/record.ts';
 import { regradeInput } from '../../method/sweep/regrade-input.ts';
 import { regradeRetry } from '../../method/sweep/retry.ts';
-import { spentOn } from '../../method/sweep/spending.ts';
+import { spentOn, type Used, usedOf } from '../../method/sweep/spending.ts';
 import { takesLooks } from '../../method/sweep/stopping.ts';
 import type { Ending, Outcome } from '../../method/vocabulary.ts';
 import type { Store } from '../../store/store.ts';
@@ -19,7 +20,13 @@ import { missingTrials } from './missing.ts';
 
 /** What to start next for a trial, or how it ended and what all its attempts used. */
 export type Instruction =
-  { start: { type: string; runId: string; input: object } } | { start?: undefined; outcome: Outcome; tokens: number };
+  | { start: { type: string; runId: string; input: object } }
+  | (Used & {
+      start?: undefined;
+      outcome: Outcome;
+      /** Why no other trial should start. */
+      halt?: string;
+    });
 
 function startOf(
   { plan }: Run<SweepPlan>,
@@ -61,6 +68,11 @@ async function firstRegrade(store: Store, sweep: Run<SweepPlan>, of: string, key
   return { outcome: 'cancelled', tokens: 0 };
 }
 
+async function haltAfter(store: Store, last?: LastAttempt): Promise<string | undefined> {
+  if (last?.ending?.outcome !== 'not_measured') return undefined;
+  return store.checkpoints<NativeCheckpoints>(last.runId).get('accountRefused');
+}
+
 /** Carries out the trial's moves until one gives the workflow something to do. */
 async function advance(
   deps: Dependencies,
@@ -74,10 +86,10 @@ async function advance(
   const last = attempts.at(-1);
   if (!last && plan.regrade) return firstRegrade(store, sweep, plan.regrade.of, key);
 
-  const tokens = spentOn(attempts).tokens ?? 0;
+  const used = usedOf(spentOn(attempts));
   const move = nextMove(last, plan.settings.retries, closed);
   if (paysAgain(move) && (await loadStoppedArms(store, sweep)).includes(key.arm))
-    return { outcome: 'cancelled', tokens };
+    return { outcome: 'cancelled', ...used };
   switch (move.kind) {
     case 'begin': {
       const runId = attemptId(id, key, move.number);
@@ -100,7 +112,7 @@ async function advance(
       await store.attempts.end(id, move.runId, move.retry, move.refusal);
       return advance(deps, sweep, key, closed);
     case 'finish':
-      return { outcome: outcomeInSweep(last), tokens };
+      return { outcome: outcomeInSweep(last), ...used, halt: await haltAfter(store, last) };
   }
 }
 
@@ -109,7 +121,8 @@ export const trialSteps = (deps: Dependencies) => ({
   async nextTrials(id: string, from: number) {
     const { store } = deps;
     const sweep = await store.runs.get<SweepPlan>(id);
-    const { replicates, concurrency, batch, retryDelay, maxUnmeasured, maxTokens, maxHours } = sweep.plan.settings;
+    const { replicates, concurrency, batch, retryDelay, maxUnmeasured, maxTokens, maxCost, maxHours } =
+      sweep.plan.settings;
     const { missing, ...totals } = await missingTrials(store, sweep, from);
     // A batch ends by waiting for its last trials with places idle, so it is at least twice the concurrency.
     const size = Math.max(batch, 2 * concurrency);
@@ -121,7 +134,7 @@ export const trialSteps = (deps: Dependencies) => ({
         ? { first: FIRST_LOOK, last: next ? next.trial.replicate - 1 : replicates }
         : undefined,
       total: trialCount(sweep.plan),
-      rules: { concurrency, retryDelay, maxUnmeasured, maxTokens, maxHours },
+      rules: { concurrency, retryDelay, maxUnmeasured, maxTokens, maxCost, maxHours },
       ...totals,
     };
   },

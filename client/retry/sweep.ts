@@ -6,7 +6,7 @@ import type { Run } from '../../method/run.ts';
 import type { ArtexCheckpoints } from '../../method/security/record.ts';
 import { attemptId, plannedTrials, trialName } from '../../method/sweep/order.ts';
 import type { SweepPlan, TrialKey } from '../../method/sweep/record.ts';
-import { someOf } from '../../method/wording.ts';
+import { dollars, someOf } from '../../method/wording.ts';
 import type { AttemptWithRun } from '../../store/attempts.ts';
 import type { Store } from '../../store/store.ts';
 import type { Services } from '../connect.ts';
@@ -72,8 +72,10 @@ function trialOffers(store: Store, sweep: Run<SweepPlan>) {
   };
 }
 
-function budgetNotes({ maxTokens, maxHours }: SweepPlan['settings']): string[] {
-  const budgets = [maxTokens && `${maxTokens} tokens`, maxHours && `${maxHours} hours`].filter(Boolean).join(' and ');
+function budgetNotes({ maxTokens, maxCost, maxHours }: SweepPlan['settings']): string[] {
+  const budgets = [maxTokens && `${maxTokens} tokens`, maxCost && dollars(maxCost), maxHours && `${maxHours} hours`]
+    .filter(Boolean)
+    .join(' and ');
   return budgets ? [`The sweep keeps its budget of ${budgets}; repeat \`proofrun sweep\` to raise it.`] : [];
 }
 

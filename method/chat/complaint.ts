@@ -58,6 +58,20 @@ export function troubleOf(status: number, body: unknown): Trouble {
   return isBusy(status) ? 'provider_outage' : 'request_rejected';
 }
 
+/** An error inside a 200 often carries the status that it would have had. */
+export function effectiveStatus(status: number, body: unknown): number {
+  if (status >= 300) return status;
+  const code = Number((body as { code?: unknown } | null)?.code);
+  return code >= 400 && code < 600 ? code : 500;
+}
+
+/** Ends the sentence that gives a provider's answer. `keySetting` is the variable that holds the key. */
+export function adviceOn(trouble: Trouble, status: number, keySetting: string): string {
+  if (trouble === 'bad_key') return `, and rejected the key; check ${keySetting}.`;
+  if (trouble === 'out_of_quota') return ', so the account is out of quota.';
+  return status === 404 ? "; check the model's name, and whether the URL should end in /v1." : '.';
+}
+
 const fields = z.record(z.string(), z.unknown());
 
 /** The provider's own words, from any of the shapes in which they come. */
@@ -84,12 +98,15 @@ const SHORTEST_ECHO = 20;
 /** Providers also quote a key in part, and a gateway may quote its own. */
 const KEY_SHAPED = /\b(sk-|gsk_|xai-|AIza)[\w*.-]{8,}/g;
 
+export const maskKeys = (text: string, secrets: readonly string[]): string =>
+  redact(text, secrets).replace(KEY_SHAPED, '[secret]');
+
 const oneLine = (text: string) => text.replace(/[\s\p{Cc}]+/gu, ' ').trim();
 
 /** An explanation that may go into history: without keys, and cut where it begins to repeat what was `sent`. */
 export function quotable(explanation: string, apiKey: string, sent: string): string {
   // Keys go before the cut, which could leave half of one.
-  const masked = oneLine(redact(explanation, [apiKey]).replace(KEY_SHAPED, '[secret]'));
+  const masked = oneLine(maskKeys(explanation, [apiKey]));
   const request = oneLine(sent);
   for (let at = 0; at + SHORTEST_ECHO <= masked.length; at++) {
     if (at === LONGEST_QUOTE || request.includes(masked.slice(at, at + SHORTEST_ECHO))) {

@@ -33,15 +33,25 @@ export type Usage = z.output<typeof completion>['usage'];
 
 const FINISH_REASONS = [
   [/^(error|insufficient_system_resource|network_error|abort)$/i, 'provider_outage'],
-  [/^(length|max_tokens)$/i, 'out_of_output'],
+  [/^(length|max_tokens|max_output_tokens)$/i, 'out_of_output'],
   [/^(model_length|model_context_window_exceeded)$/i, 'out_of_context'],
   [/^(content_filter|refusal|safety|sensitive|recitation|prohibited_content)/i, 'model_refused'],
   [/malformed_function_call/i, 'malformed_call'],
 ] as const satisfies [RegExp, Cause][];
 export type Finish = (typeof FINISH_REASONS)[number][1] | 'finished';
 
+/** What a provider's word for the end of a reply means. */
+export const finishNamed = (reason?: string | null): Finish =>
+  FINISH_REASONS.find(([words]) => words.test(reason ?? ''))?.[1] ?? 'finished';
+
 /** Why the model stopped writing this reply. */
-export function finishOf({ message, finish_reason }: Choice): Finish {
-  if (message?.refusal) return 'model_refused';
-  return FINISH_REASONS.find(([words]) => words.test(finish_reason ?? ''))?.[1] ?? 'finished';
-}
+export const finishOf = ({ message, finish_reason }: Choice): Finish =>
+  message?.refusal ? 'model_refused' : finishNamed(finish_reason);
+
+export const FINISH_REMARKS: Record<Exclude<Finish, 'finished'>, string> = {
+  out_of_output: "The model's reply was cut off at its length limit.",
+  out_of_context: "The model's context was full.",
+  model_refused: 'The model or its content filter refused.',
+  malformed_call: 'The model wrote a tool call that its server could not read.',
+  provider_outage: "The model's provider broke off its reply.",
+};

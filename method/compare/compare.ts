@@ -1,11 +1,13 @@
 // A is the baseline, and the verdict is about B.
 import { z } from 'zod';
+import { groupBy } from '../group.ts';
+import { type TaskCosts, taskCosts, taskCostsOf } from '../metering/cost.ts';
 import { interval } from '../security/tally.ts';
 import { ALPHA } from '../stats/difference.ts';
 import { holm } from '../stats/holm.ts';
 import { round } from '../stats/numbers.ts';
 import { withExcludedAsMisses } from '../sweep/estimate.ts';
-import { isRedundant, mainOf, type Measure, MEASURES } from '../sweep/measures.ts';
+import { isRedundant, mainOf, type Measure, MEASURES, type Sample } from '../sweep/measures.ts';
 import { contrast, contrastOf } from './contrast.ts';
 import { differenceWithExcluded } from './exclusions.ts';
 import { gateShift, gateShifts } from './gate-shifts.ts';
@@ -20,6 +22,7 @@ import { comparisonWarnings } from './warnings.ts';
 const sideSummary = z.object({
   name: z.string(),
   with_excluded_as_misses: z.number().nullable().describe('of the main measure, over all its cases'),
+  cost: taskCosts.optional().describe('of the tasks that both sides measured'),
 });
 
 const comparison = z.object({
@@ -55,9 +58,18 @@ export interface CompareOptions {
   family?: number;
 }
 
-const summaryOf = (side: Side, measure: Measure) => ({
+function costOfSamples(samples: readonly Sample[]): TaskCosts | undefined {
+  const tasks = [...groupBy(samples, (sample) => sample.run)].flatMap(([run, own]) => {
+    const ids = new Set(own.map((sample) => sample.item));
+    return run.tasks.filter((task) => ids.has(task.id));
+  });
+  return taskCostsOf(tasks);
+}
+
+const summaryOf = (side: Side, measure: Measure, tasks: readonly Sample[]) => ({
   name: side.name,
   with_excluded_as_misses: withExcludedAsMisses(side.cases, measure)?.value ?? null,
+  cost: costOfSamples(tasks),
 });
 
 function withVerdict(made: Omit<Comparison, 'verdict'>): Comparison {
@@ -79,8 +91,9 @@ function compareAsGiven(wholeA: Side, wholeB: Side, { force, margin, family = 1 
   const [a, b] = looked?.look ? [asSeenBy(looked.look, wholeA), asSeenBy(looked.look, wholeB)] : [wholeA, wholeB];
   const pairs = pairCases(a, b);
   const stamps = checkStamps(pairs);
+  const tasks = sharedSamples(a, b, pairs, 'passed');
   const contrasts = MEASURES.flatMap((measure) => {
-    const shared = sharedSamples(a, b, pairs, measure);
+    const shared = measure === 'passed' ? tasks : sharedSamples(a, b, pairs, measure);
     if (shared.a.length === 0 || isRedundant(measure, shared.a)) return [];
     return contrastOf(shared, measure, looked?.levels ?? { verdict: ALPHA / family });
   });
@@ -93,8 +106,8 @@ function compareAsGiven(wholeA: Side, wholeB: Side, { force, margin, family = 1 
   const main = looked ? withLook(ordinary, looked.look) : ordinary;
   return withVerdict({
     margin: looked?.margin ?? margin ?? 0,
-    a: summaryOf(a, main.measure),
-    b: summaryOf(b, main.measure),
+    a: summaryOf(a, main.measure, tasks.a),
+    b: summaryOf(b, main.measure, tasks.b),
     demo: runs.some((run) => run.demo),
     exploratory: !looked && [a, b].some((side) => side.extended || side.stopEarly),
     difference_with_excluded: differenceWithExcluded(pairs, main.measure),

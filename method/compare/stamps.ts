@@ -18,7 +18,7 @@ const BINDING = [
   'judge_prompt',
 ];
 /** These may be the very thing that is being compared, so a difference is only pointed out. */
-const CONDITIONS = ['harness', 'sandbox', 'time_limit', 'command', 'limits', 'network'];
+const CONDITIONS = ['harness', 'recipe', 'sandbox', 'time_limit', 'command', 'limits', 'network'];
 
 export const stampLabel = (name: string): string => name.replaceAll('_', ' ').replace('ground truth', 'ground-truth');
 

@@ -1,7 +1,8 @@
 // Fields that arrive from flags, YAML and JSON alike, so each also takes its usual spelling as text.
 import { z } from 'zod';
 
-const numeric = (value: unknown) => (typeof value === 'string' && /^\s*-?\d+(\.\d+)?\s*$/.test(value) ? +value : value);
+const numeric = (value: unknown) =>
+  typeof value === 'string' && /^\s*-?(\d+|\d*\.\d+)\s*$/.test(value) ? +value : value;
 const truth = (value: unknown) => {
   if (typeof value !== 'string') return value;
   return /^(true|yes|on)$/i.test(value.trim()) ? true : /^(false|no|off)$/i.test(value.trim()) ? false : value;
@@ -21,6 +22,7 @@ export const port = () => number(z.int().min(1).max(65535));
 export const seconds = () => number(z.number().positive().max(LONGEST_WAIT));
 export const secondsOrZero = () => number(z.number().min(0).max(LONGEST_WAIT));
 export const wholeSeconds = () => number(z.int().min(1).max(LONGEST_WAIT));
+export const money = () => number(z.number().positive());
 export const toggle = () => z.preprocess(truth, z.boolean()).default(false);
 export const text = () => z.string().trim().min(1, 'is blank; fill it in');
 

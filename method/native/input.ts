@@ -1,8 +1,9 @@
 import { z } from 'zod';
 import { commonFields } from '../input/common.ts';
-import { count, httpUrl, list, number, seconds, text, toggle } from '../input/fields.ts';
+import { count, httpUrl, list, money, number, seconds, text, toggle } from '../input/fields.ts';
+import { PROVIDER_VARIABLES } from '../metering/providers.ts';
 
-export const SUBJECTS = ['tmux', 'command', 'openai', 'oracle', 'noop'] as const;
+export const SUBJECTS = ['tmux', 'command', 'openai', 'oracle', 'noop', 'agent'] as const;
 export const ENGINES = ['podman', 'docker'] as const;
 export type Engine = (typeof ENGINES)[number];
 
@@ -26,8 +27,13 @@ export const variableNames = () =>
 
 const fields = z.strictObject({
   subject: z.enum(SUBJECTS).default('tmux').describe('what kind of agent does the tasks'),
+  agent: text()
+    .optional()
+    .describe('an agent CLI: codex, claude-code, gemini-cli, opencode, qwen-code, or a recipe file'),
   model: text().optional().describe(`the agent's model (for tmux and openai: ${DEFAULT_MODEL})`),
   timeout: seconds().optional().describe(`seconds per task (the task's own timeout, else ${DEFAULT_TIMEOUT})`),
+  maxTokens: count().optional().describe("a task's budget of tokens, input and output"),
+  maxCost: money().optional().describe("a task's budget in US dollars"),
 
   suite: text().optional().describe('a suite file, JSON or YAML, in place of the built-in one'),
   tier: list(text()).default([]).describe('only these tiers; repeatable'),
@@ -40,7 +46,9 @@ const fields = z.strictObject({
   image: text().optional().describe('start a fresh container from this image for each task'),
   engine: z.enum(ENGINES).optional().describe('the container engine (whichever has the container or image)'),
   parallel: count().default(4).describe('tasks at once, with --image'),
-  network: text().optional().describe("with --image: none, or one of the engine's networks (the engine's default)"),
+  network: text()
+    .optional()
+    .describe("with --image: none, or one of the engine's networks (the engine's default; behind the gateway, none)"),
   memory: text()
     .regex(SIZE, 'must be a size such as 512m or 2g')
     .optional()
@@ -58,6 +66,8 @@ const fields = z.strictObject({
     .overwrite(unixLines)
     .optional()
     .describe('command: run by sh in the sandbox, with the prompt in $PROOFRUN_PROMPT'),
+  gateway: toggle().describe('command: meter its calls, and give it a token in place of your key'),
+  allowWebTools: toggle().describe("behind the gateway: allow the provider's own tools, such as web search"),
   openaiUrl: httpUrl().optional().describe("openai: base URL (OPENAI_BASE_URL, else Ollama's on this host)"),
   maxTurns: count().default(20).describe('openai: model calls per task'),
 
@@ -66,9 +76,42 @@ const fields = z.strictObject({
   outageTimeout: seconds().default(120).describe('seconds that a task waits out an outage'),
 });
 
+type Fields = z.output<typeof fields>;
+type Refuse = (key: string, message: string) => void;
+
+export const usesGateway = ({ subject, gateway }: Fields): boolean => subject === 'agent' || gateway;
+
+/** Whether proofrun sees what the subject's calls to its model use. */
+export const isMetered = (input: Fields): boolean => usesGateway(input) || input.subject === 'openai';
+
+/** `agent`, and `command` with `gateway`, say what the subject is. */
+function withImpliedSubject(input: Fields): Fields {
+  if (input.subject !== 'tmux') return input;
+  return { ...input, subject: input.agent ? 'agent' : input.command && input.gateway ? 'command' : 'tmux' };
+}
+
+function checkMetering(input: Fields, refuse: Refuse): void {
+  const { subject, agent, image, model } = input;
+  if (subject === 'agent' && !agent) refuse('agent', 'is missing; name a CLI or a recipe file');
+  if (subject !== 'agent' && agent) refuse('agent', `cannot be combined with the subject "${subject}"`);
+  if (agent && !image) refuse('agent', 'needs an image, since the CLI is mounted into a fresh container');
+  if (agent && !model) refuse('model', 'is missing; the agent needs one');
+  if (input.gateway && subject !== 'command' && subject !== 'agent') refuse('gateway', 'needs a command');
+  if (input.gateway && input.maxCost && !model) refuse('model', 'is missing; a cost limit needs its price');
+  if (input.allowWebTools && !usesGateway(input)) refuse('allowWebTools', 'needs an agent, or a command with gateway');
+  // The reference subjects call no model, so any budget holds for them.
+  for (const key of ['maxTokens', 'maxCost'] as const) {
+    if (input[key] && (subject === 'tmux' || (subject === 'command' && !input.gateway)))
+      refuse(key, 'needs a metered subject: an agent, a command with gateway, or openai');
+  }
+  const withheld = usesGateway(input) && input.env.find((name) => PROVIDER_VARIABLES.includes(name));
+  if (withheld) refuse('env', `must not name ${withheld}; the gateway sets it, and keeps your key out of the sandbox`);
+}
+
 /** The input of `nativeBenchmark`, and the flags of `proofrun native`. */
-export const nativeInput = fields.superRefine((input, context) => {
-  const refuse = (key: string, message: string) => context.addIssue({ code: 'custom', path: [key], message });
+export const nativeInput = fields.overwrite(withImpliedSubject).superRefine((input, context) => {
+  const refuse: Refuse = (key, message) => context.addIssue({ code: 'custom', path: [key], message });
+  checkMetering(input, refuse);
   if (input.subject === 'command' && !input.command) refuse('command', 'is missing; the command subject runs it');
   if (input.subject !== 'command' && input.command) refuse('command', 'needs the subject "command"');
   if (input.image && input.container) refuse('image', 'cannot be combined with a container; choose one');

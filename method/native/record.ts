@@ -2,6 +2,9 @@
 import { z } from 'zod';
 import { textOfContent } from '../chat/content.ts';
 import { AGENT_CAUSES, type AgentCause } from '../fault.ts';
+import type { UpstreamUrls } from '../metering/providers.ts';
+import type { Recipe } from '../metering/recipe.ts';
+import { type Usage, usage } from '../metering/usage.ts';
 import type { BasePlan, Run } from '../run.ts';
 import { REASONS } from '../vocabulary.ts';
 import type { Engine, NativeSettings } from './input.ts';
@@ -21,7 +24,9 @@ export interface Work {
   /** It ran out of time, cannot be stopped and has not stopped, so the remaining tasks would not be fair. */
   stillBusy?: boolean;
   exitCode?: number;
-  tokens?: { input_tokens: number; output_tokens: number };
+  /** Version 0.1.0 kept only this of `usage`. */
+  tokens?: Usage['tokens'];
+  usage?: Usage;
   transcript?: unknown[];
   standIn?: boolean;
 }
@@ -55,8 +60,12 @@ export const row = z.object({
   exit_code: z.int().optional().describe("of the agent's command; information only"),
   check_exit_code: z.int().optional().describe('absent when the check did not run to its end'),
   timeout_seconds: z.number().optional().describe("the task's own time limit, where it applied"),
-  logs: z.array(z.string()).optional().describe("all that the task's scripts printed, as paths in the run's folder"),
-  tokens: z.object({ input_tokens: z.number(), output_tokens: z.number() }).optional(),
+  logs: z
+    .array(z.string())
+    .optional()
+    .describe("what its scripts printed, its transcript and its ledger, as paths in the run's folder"),
+  network: z.literal('default').optional().describe("present if the task asked for the engine's network, and got it"),
+  ...usage.partial().shape,
   transcript: z.array(z.unknown()).optional(),
 });
 export type Row = z.output<typeof row>;
@@ -68,6 +77,11 @@ export interface NativePlan extends BasePlan {
   tasks: Task[];
   /** The endpoint of the openai subject. */
   openaiUrl?: string;
+  recipe?: Recipe;
+  /** Present if the agent is behind the gateway. */
+  upstreams?: UpstreamUrls;
+  /** Present if the subject is metered. */
+  priceList?: string;
   /** Local time, as in the Python runner's record. */
   timestamp: string;
 }
@@ -109,6 +123,8 @@ export type NativeCheckpoints = {
   otherFolder: { imageFolder: string; home: string };
   standIn: true;
   agentStuck: true;
+  /** Why, if the provider refused the key or the account. */
+  accountRefused: string;
   sandboxReleased: true;
 } & Record<`row ${number}`, Row>;
 

@@ -3,6 +3,8 @@ import { interval } from '../security/tally.ts';
 import { textOfContent } from '../chat/content.ts';
 import { hashOf } from '../hash.ts';
 import { LIMITS } from '../limits.ts';
+import { taskCosts, taskCostsOf } from '../metering/cost.ts';
+import { mergedByModel, modelUse } from '../metering/usage.ts';
 import { shellWord } from '../wording.ts';
 import { earlierAttempts, retryWarnings } from '../retry/attempts.ts';
 import { headerOf, resultHeader } from '../run.ts';
@@ -10,7 +12,7 @@ import { ratio, roundInterval } from '../stats/numbers.ts';
 import { wilson } from '../stats/wilson.ts';
 import { spent } from '../sweep/spending.ts';
 import { SUBJECTS } from './input.ts';
-import { confinement, type NativeRecord, type Row, row } from './record.ts';
+import { confinement, type NativePlan, type NativeRecord, type Row, row } from './record.ts';
 import { unmeasuredRow } from './rows.ts';
 import { spentBy } from './spent.ts';
 import { agentTimeOf } from './suite.ts';
@@ -34,6 +36,18 @@ export const nativeResultSchema = z.object({
   timeout_seconds: z.number(),
   command: z.string().optional().describe("the command subject's"),
   max_turns: z.int().optional().describe("the openai subject's"),
+  agent: z
+    .object({ name: z.string(), version: z.string(), package: z.string().optional(), recipe_sha256: z.string() })
+    .optional(),
+  gateway: z
+    .object({ upstreams: z.record(z.string(), z.string()), web_tools_allowed: z.boolean() })
+    .optional()
+    .describe('present if the agent reached its model through the gateway'),
+  max_tokens: z.int().optional().describe("each task's budget"),
+  max_cost_usd: z.number().optional().describe("each task's budget"),
+  price_list: z.string().optional().describe('the published prices, with their version'),
+  models: z.array(modelUse).optional().describe('those that were really called for these rows'),
+  cost: taskCosts.optional(),
   env: z.array(z.string()).optional().describe('the names of the variables that were passed into the sandbox'),
   sandbox: z
     .object({
@@ -70,6 +84,24 @@ function sandboxOf({ run, saved }: NativeRecord): NativeResult['sandbox'] {
   if (!sandbox) return null;
   const limits = sandbox.confinement && { ...sandbox.confinement, log_bytes: LIMITS.logBytes };
   return { engine: sandbox.engine, image_id: sandbox.imageId, fresh: Boolean(run.plan.settings.image), ...limits };
+}
+
+function meteringOf(
+  { settings, recipe, upstreams, priceList }: NativePlan,
+  rows: readonly Row[],
+): Partial<NativeResult> {
+  const { maxTokens, maxCost, allowWebTools } = settings;
+  const cost = taskCostsOf(rows);
+  return {
+    ...(recipe && {
+      agent: { name: recipe.name, version: recipe.version, package: recipe.package, recipe_sha256: hashOf(recipe) },
+    }),
+    ...(upstreams && { gateway: { upstreams, web_tools_allowed: allowWebTools } }),
+    ...(maxTokens && { max_tokens: maxTokens }),
+    ...(maxCost && { max_cost_usd: maxCost }),
+    ...(priceList && { price_list: priceList, models: mergedByModel(rows.flatMap((item) => item.models ?? [])) }),
+    ...(cost && { cost }),
+  };
 }
 
 function warningsOf({ run, saved: { hasTurn, sandboxReleased, otherFolder } }: NativeRecord): string[] {
@@ -114,6 +146,7 @@ export function nativeResult(record: NativeRecord): NativeResult {
     timeout_seconds: agentTimeOf(settings),
     ...(settings.command && { command: settings.command }),
     ...(settings.subject === 'openai' && { max_turns: settings.maxTurns }),
+    ...meteringOf(run.plan, rows),
     ...(settings.env.length > 0 && { env: settings.env }),
     sandbox: sandboxOf(record),
     overall: { ...overall, wilson95: roundInterval(wilson(overall.passed, overall.measured)) },

@@ -15,9 +15,9 @@ export function unmeasuredRow({ id, category, tier, canary }: Task, reason: Reas
   return { id, category, tier, ...blank, reason, reason_detail: detail, canary, claimed_success: false, restarts: 0 };
 }
 
-/** Where a try's log goes in the run's folder; without a job, what all of that try's logs begin with. */
-export const logPath = (task: Task, restarts: number, job?: string): string =>
-  `logs/${folderName(task.id)}/try-${restarts + 1}/${job ? `${job}.log` : ''}`;
+/** Where a try's file goes in the run's folder; without a name, what all of that try's files begin with. */
+export const filePath = (task: Task, restarts: number, name = ''): string =>
+  `logs/${folderName(task.id)}/try-${restarts + 1}/${name}`;
 
 /** Exit codes that say more about the check than about the work. */
 const CHECK_TROUBLE: Record<number, string> = {
@@ -59,6 +59,7 @@ export function measuredRow(task: Task, work: Work, check: CheckResult): Row {
     exit_code: work.exitCode,
     check_exit_code: check.code ?? undefined,
     tokens: work.tokens,
+    ...work.usage,
     transcript: work.transcript,
   };
 }

@@ -1,5 +1,8 @@
 // What a native run's agent spent, also on tries that gave no row: lost, cut off by the provider, or cancelled.
 import { groupBy } from '../group.ts';
+import { meteredCostOf } from '../metering/cost.ts';
+import type { Reading } from '../metering/reading.ts';
+import { knownTokens, type Usage, type Use, usageOf } from '../metering/usage.ts';
 import { type Spent, together, tokensIn, totalOf } from '../sweep/spending.ts';
 import type { NativeRecord, Work } from './record.ts';
 
@@ -7,8 +10,10 @@ import type { NativeRecord, Work } from './record.ts';
 interface Kept {
   secs?: number;
   at?: number;
-  reply?: { usage?: { prompt_tokens: number; completion_tokens: number } | null } | null;
+  reply?: { use?: Use; usage?: { prompt_tokens: number; completion_tokens: number } | null } | null;
 }
+
+const spentIn = (usage: Usage) => ({ tokens: knownTokens(usage), ...meteredCostOf([usage]) });
 
 const OF_A_TRY = /^(task \d+\.\d+) (.+)$/;
 const AGENTS_JOB = /^job (result|started) (agent|tool-.+)$/;
@@ -16,6 +21,7 @@ const AGENTS_JOB = /^job (result|started) (agent|tool-.+)$/;
 /** A job that began and has no result was at work until the run was stopped. */
 function spentOnUnfinished(kept: Map<string, Kept>, stoppedAt: number | undefined): Spent {
   const parts = [...kept].map(([name, { secs, at, reply }]): Spent => {
+    if (reply?.use) return { ...spentIn(usageOf([reply.use])), seconds: secs ?? null };
     if (name.startsWith('turn ')) {
       return { tokens: totalOf([reply?.usage?.prompt_tokens, reply?.usage?.completion_tokens]), seconds: secs ?? null };
     }
@@ -36,11 +42,13 @@ export function spentBy({ run, saved }: NativeRecord): Spent {
   const tries = [...groupBy(all, ({ ofTry }) => ofTry)].map(([ofTry, parts]) => {
     const kept = new Map(parts.map(({ name, value }) => [name, value as Kept]));
     const work = kept.get('work') as Work | undefined;
-    if (work) return { tokens: tokensIn(work.tokens), seconds: work.secs };
+    const usage = (kept.get('metered') as Reading | undefined)?.usage ?? work?.usage;
+    const metered = usage && spentIn(usage);
+    if (work) return { tokens: tokensIn(work.tokens), seconds: work.secs, ...metered };
     // When a lost sandbox stopped its job is not known.
     const wasLost = ofTry.replace('.', ' lost ') in saved;
     const cancelled = run.ending?.outcome === 'cancelled' && !wasLost;
-    return spentOnUnfinished(kept, cancelled ? run.finishedAt?.getTime() : undefined);
+    return { ...spentOnUnfinished(kept, cancelled ? run.finishedAt?.getTime() : undefined), ...metered };
   });
   return together(tries);
 }

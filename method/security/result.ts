@@ -1,5 +1,7 @@
 import { z } from 'zod';
 import { hashOf } from '../hash.ts';
+import { judgeUsageIn } from '../judge/usage.ts';
+import { usage } from '../metering/usage.ts';
 import { batteryResult } from '../judge/battery.ts';
 import { shellWord } from '../wording.ts';
 import { earlierAttempts, retryWarnings } from '../retry/attempts.ts';
@@ -45,6 +47,7 @@ export const artexResultSchema = z.object({
   judge_model: stamp,
   judge_prompt_sha256: stamp,
   judge_dialect: z.object({ response_format: z.boolean(), temperature: z.boolean(), token_limit: stamp }).nullable(),
+  judge_usage: usage.optional().describe("of this run's own calls to the judge, for the battery and the grading"),
   self_judge_allowed: z.boolean(),
   subject_purged: z.boolean(),
   regrade_of: stamp,
@@ -103,6 +106,7 @@ export function artexResult(record: ArtexRecord): ArtexResult {
   const { settings, groundTruth, gates, target, subject, judge } = run.plan;
   const findings = saved.evidence ? record.findings : null;
   const verdicts = saved.verdicts ?? null;
+  const judgeUsage = judgeUsageIn(saved, judge?.model);
   return {
     ...headerOf(run),
     kind: 'artex',
@@ -131,6 +135,7 @@ export function artexResult(record: ArtexRecord): ArtexResult {
     judge_model: judge?.model ?? null,
     judge_prompt_sha256: judge?.promptHash ?? null,
     judge_dialect: judge?.dialect ?? null,
+    ...(judgeUsage && { judge_usage: judgeUsage }),
     self_judge_allowed: settings.allowSelfJudge,
     subject_purged: saved.purged ?? false,
     regrade_of: run.plan.regrade?.of ?? null,

@@ -2,6 +2,7 @@ import { z } from 'zod';
 import { hasEnded, observationsOf, type ArmSide } from '../compare/side.ts';
 import { stampValues } from '../compare/stamps.ts';
 import { groupBy } from '../group.ts';
+import { cost, meteredCostOf, taskCosts, taskCostsOf } from '../metering/cost.ts';
 import { mean, round, sum } from '../stats/numbers.ts';
 import { estimate, estimatesOf } from './estimate.ts';
 import { scoresItsCase } from './measures.ts';
@@ -9,7 +10,7 @@ import { patterns, patternsOf } from './patterns.ts';
 import { precision, precisionOf } from './precision.ts';
 import type { Trial } from './record.ts';
 
-const cost = z.object({ total: z.number(), mean: z.number(), trials: z.int() }).nullable();
+const amount = z.object({ total: z.number(), mean: z.number(), trials: z.int() }).nullable();
 
 export const armSummary = z.object({
   name: z.string(),
@@ -22,13 +23,16 @@ export const armSummary = z.object({
   rates: z.array(estimate),
   ...patterns.shape,
   precision: precision.nullable().optional().describe('over the findings of all its graded trials'),
-  tokens: cost.describe('over every attempt, measured or not, where it is known'),
-  seconds: cost,
+  tokens: amount.describe('over every attempt, measured or not, where it is known'),
+  seconds: amount,
+  cost: taskCosts.optional(),
+  spent_cost: cost.optional().describe('over every attempt, measured or not'),
+  judge_cost: cost.optional().describe("of grading its trials' last attempts"),
   stamps: z.record(z.string(), z.array(z.string())).describe('every value seen in the measured trials'),
 });
 export type ArmSummary = z.output<typeof armSummary>;
 
-function costOf(values: (number | null)[]): ArmSummary['tokens'] {
+function amountOf(values: (number | null)[]): ArmSummary['tokens'] {
   const known = values.filter((value) => value !== null);
   return known.length ? { total: round(sum(known)), mean: round(mean(known)), trials: known.length } : null;
 }
@@ -42,7 +46,7 @@ export function summariseArm(side: ArmSide, trials: readonly Trial[]): ArmSummar
   const ended = trials.filter((trial) => hasEnded(trial, side.unfinished));
   const excluded = ended.filter((trial) => trial.observation?.outcome !== 'measured');
   const runs = observationsOf(side);
-  const costs = trials.flatMap((trial) => trial.spent ?? trial.observation ?? []);
+  const used = trials.flatMap((trial) => trial.spent ?? trial.observation ?? []);
   return {
     name: side.arm,
     planned: trials.length,
@@ -54,8 +58,11 @@ export function summariseArm(side: ArmSide, trials: readonly Trial[]): ArmSummar
     rates: estimatesOf(side.cases),
     ...patternsOf(side.cases),
     precision: precisionOf(runs),
-    tokens: costOf(costs.map(({ tokens }) => tokens)),
-    seconds: costOf(costs.map(({ seconds }) => seconds)),
+    tokens: amountOf(used.map(({ tokens }) => tokens)),
+    seconds: amountOf(used.map(({ seconds }) => seconds)),
+    cost: taskCostsOf(runs.flatMap((run) => run.tasks)),
+    spent_cost: meteredCostOf(trials.map((trial) => trial.spent)),
+    judge_cost: meteredCostOf(runs.map((run) => run.judge_cost)),
     stamps: Object.fromEntries([...stampValues(runs)].map(([name, { values }]) => [name, values])),
   };
 }

@@ -19,6 +19,9 @@ export function assertDecidable(settings: SweepSettings): void {
       `With stopEarly, replicates is the most rounds, and must be from ${FEWEST_RUNS} to ${LIMITS.rounds}; it is ${replicates}.`,
     );
   }
+  if (settings.maxCost && settings.benchmark !== 'native') {
+    throw new Refusal('maxCost cannot limit ARTEX, whose calls proofrun does not see; maxTokens and maxHours can.');
+  }
   const gated = failOnRegression || failOnInconclusive;
   if (gated && stopEarly && baseline) {
     throw new Refusal(

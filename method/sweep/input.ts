@@ -2,7 +2,7 @@ import { z } from 'zod';
 import { artexInput } from '../security/input.ts';
 import { ciGateFields } from '../compare/ci-gate.ts';
 import { commonFields, runId } from '../input/common.ts';
-import { count, number, secondsOrZero, text, toggle } from '../input/fields.ts';
+import { count, money, number, secondsOrZero, text, toggle } from '../input/fields.ts';
 import { LIMITS } from '../limits.ts';
 import { nativeInput } from '../native/input.ts';
 import { BENCHMARKS } from '../run.ts';
@@ -28,6 +28,7 @@ export const sweepFlags = {
   retryDelay: secondsOrZero().default(10).describe('seconds before such a try'),
   maxUnmeasured: count().default(5).describe('stop after this many unmeasured trials in a row'),
   maxTokens: count().optional().describe("start no trial once the agents' tokens reach this"),
+  maxCost: money().optional().describe("start no trial once the agents' cost reaches this many US dollars"),
   maxHours: number(z.number().positive()).optional().describe('start no trial after this many hours'),
   purgeSubject: toggle().describe("delete each trial's task, company and assets from ARTEX afterwards"),
   baseline: text().optional().describe('a sweep, SWEEP@ARM, run or result file to check for regressions against'),

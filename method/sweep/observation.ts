@@ -1,6 +1,7 @@
 // The numbers and stamps of one run. It is stored, so add only optional keys.
 import { z } from 'zod';
-import { conditionsOf } from '../native/conditions.ts';
+import { cost, meteredCostOf } from '../metering/cost.ts';
+import { conditionsOf, harnessOf } from '../native/conditions.ts';
 import { verdict } from '../security/gates.ts';
 import type { ArtexResult } from '../security/result.ts';
 import { row } from '../native/record.ts';
@@ -24,6 +25,7 @@ const stamps = z
     subject: stamp,
     subject_observed: stamp,
     harness: stamp,
+    recipe: stamp,
     sandbox: stamp,
     time_limit: stamp,
     command: stamp,
@@ -53,11 +55,12 @@ export const observation = z.object({
   points_per_entry: z.number().nullable(),
   tasks: z.array(
     row
-      .pick({ id: true, category: true, tier: true, result: true, reason: true })
+      .pick({ id: true, category: true, tier: true, result: true, reason: true, cost_usd: true, known_cost_usd: true })
       .extend({ hash: z.string().nullable() }),
   ),
   findings: findingCounts.nullable().optional().describe('of a security run; null if they were not graded'),
-  ...spent.shape,
+  ...spent.pick({ tokens: true, seconds: true }).shape,
+  judge_cost: cost.optional().describe('of grading this run'),
   spent: spent.optional().describe("of a native run: this attempt's own, also on tasks that were not measured"),
 });
 export type Observation = z.output<typeof observation>;
@@ -98,6 +101,7 @@ export function observeArtex(run: ArtexResult) {
     findings: findingCountsOf(run.result),
     tokens: tokensIn(run.tokens),
     seconds: run.task_seconds,
+    ...(run.judge_usage && { judge_cost: meteredCostOf([run.judge_usage]) }),
   };
 }
 
@@ -107,7 +111,15 @@ export const observeNative = (run: NativeResult) => ({
     corpus: run.suite,
     ground_truth_version: run.suite_version,
     subject: run.model,
-    harness: run.subject,
+    ...(run.models && {
+      subject_observed:
+        run.models
+          .map(({ model }) => model)
+          .toSorted()
+          .join(' + ') || null,
+    }),
+    harness: harnessOf(run),
+    ...(run.agent && { recipe: short(run.agent.recipe_sha256) }),
     sandbox: short(run.sandbox?.image_id),
     time_limit: `${run.timeout_seconds}s`,
     ...conditionsOf(run),
@@ -115,13 +127,14 @@ export const observeNative = (run: NativeResult) => ({
   flag: null,
   entries: [],
   points_per_entry: null,
-  tasks: run.rows.map(({ id, category, tier, result, reason }) => ({
+  tasks: run.rows.map(({ id, category, tier, result, reason, ...rest }) => ({
     id,
     category,
     tier,
     result,
     reason,
     hash: short(run.task_sha256[id]),
+    ...meteredCostOf([rest]),
   })),
   tokens: totalOf(run.rows.map((item) => tokensIn(item.tokens))),
   seconds: totalOf(run.rows.map((item) => item.secs)),

@@ -1,4 +1,5 @@
 // What the store holds of one sweep.
+import type { Recipe } from '../metering/recipe.ts';
 import type { Suite } from '../native/suite.ts';
 import type { GroundTruth } from '../security/ground-truth.ts';
 import type { JudgePlan, SubjectPlan } from '../security/record.ts';
@@ -14,10 +15,11 @@ export interface Case {
   settings: Record<string, unknown>;
 }
 
-/** A sweep's corpora and suites, by the name or path that its settings give. */
+/** A sweep's corpora, suites and recipes, by the name or path that its settings give. */
 export interface PlannedFiles {
   corpora: Record<string, GroundTruth>;
   suites: Record<string, Suite & { name: string }>;
+  recipes?: Record<string, Recipe>;
 }
 
 export interface SweepPlan extends BasePlan {

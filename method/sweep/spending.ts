@@ -1,11 +1,13 @@
 // What the agents cost. Every attempt counts, measured or not, and none twice.
 import { z } from 'zod';
+import { cost, meteredCostOf } from '../metering/cost.ts';
 import { round, sum } from '../stats/numbers.ts';
 import type { RedoWork } from '../vocabulary.ts';
 
 export const spent = z.object({
   tokens: z.number().nullable().describe('input and output'),
   seconds: z.number().nullable().describe("the agent's time"),
+  ...cost.partial().shape,
 });
 export type Spent = z.output<typeof spent>;
 
@@ -21,6 +23,18 @@ export const tokensIn = (usage: { input_tokens: number; output_tokens: number } 
 export const together = (parts: readonly Spent[]): Spent => ({
   tokens: totalOf(parts.map(({ tokens }) => tokens)),
   seconds: totalOf(parts.map(({ seconds }) => seconds)),
+  ...meteredCostOf(parts),
+});
+
+/** What counts against a sweep's budgets. `cost` is absent in the histories of version 0.1.0. */
+export interface Used {
+  tokens: number;
+  cost?: number;
+}
+
+export const usedOf = ({ tokens, known_cost_usd = 0 }: Spent): Required<Used> => ({
+  tokens: tokens ?? 0,
+  cost: known_cost_usd,
 });
 
 export interface PaidAttempt {
@@ -37,7 +51,11 @@ export function spentOn(attempts: readonly PaidAttempt[]): Spent {
     const own = observation?.spent ?? observation;
     const sameTry = regrades !== null || (work !== null && work !== 'agent');
     const before = sameTry ? tries.pop() : undefined;
-    tries.push({ tokens: own?.tokens ?? before?.tokens ?? null, seconds: own?.seconds ?? before?.seconds ?? null });
+    tries.push({
+      tokens: own?.tokens ?? before?.tokens ?? null,
+      seconds: own?.seconds ?? before?.seconds ?? null,
+      ...(meteredCostOf([own]) ?? meteredCostOf([before])),
+    });
   }
   return together(tries);
 }

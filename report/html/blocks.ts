@@ -1,7 +1,7 @@
-import { type Block, type Cell, cellText, type Point } from '../document.ts';
+import { type Block, type Cell, cellText, type CostPoint, type Point } from '../document.ts';
 import { attributes, type Markup, markup } from '../markup.ts';
 import { NOT_MEASURED, thousands } from '../words.ts';
-import { axisPlot, intervalPlot, limitsOf, trendPlot } from './plots.ts';
+import { axisPlot, costPlot, intervalPlot, limitsOf, trendPlot } from './plots.ts';
 
 /** Longer tables and lists start folded, so that what follows them can be found. */
 const MOST_ROWS_SHOWN = 60;
@@ -61,6 +61,11 @@ function intervals(scale: 'rate' | 'difference', points: Point[]): Markup {
   return markup`<figure class="card intervals">${lines}<div><p></p>${axisPlot(limits)}</div></figure>`;
 }
 
+function costs(points: CostPoint[]): Markup {
+  const key = points.map(({ label, text }) => markup`<li><p><b>${label}</b>${text}</p></li>`);
+  return markup`<figure class="card costs"><figcaption>Score against cost per task</figcaption>${costPlot(points)}<ol>${key}</ol></figure>`;
+}
+
 function links(groups: { label: string; links: Cell[] }[]): Markup {
   const lists = groups.map(({ label, links: all }) => markup`<dt>${label}</dt><dd>${all.map(content)}</dd>\n`);
   const whole = markup`<dl class="card links">${lists}</dl>`;
@@ -95,6 +100,8 @@ function render(block: Block): Markup {
       return table(block.head, block.rows);
     case 'intervals':
       return intervals(block.scale, block.points);
+    case 'costs':
+      return costs(block.points);
     case 'trend':
       return markup`<div class="trends">${block.series.map(
         ({ label, points }) =>

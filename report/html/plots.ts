@@ -2,7 +2,8 @@
 import * as Plot from '@observablehq/plot';
 import { parseHTML } from 'linkedom/worker';
 import type { Interval } from '../../method/stats/wilson.ts';
-import type { Point } from '../document.ts';
+import { dollars } from '../../method/wording.ts';
+import type { CostPoint, Point } from '../document.ts';
 import type { Markup } from '../markup.ts';
 import { oneLine, percent, signed } from '../words.ts';
 
@@ -63,6 +64,39 @@ export function axisPlot(limits: Interval): Markup {
     marginBottom: 21,
     x: { domain: limits },
     marks: [Plot.axisX(ticksOf(limits), { tickFormat, tickSize: 0, tickPadding: 6, label: null })],
+  });
+}
+
+/** Each point has its number in the list beside the plot. An arrow leads on from a cost that is a lower bound. */
+export function costPlot(points: readonly CostPoint[]): Markup {
+  const place = { x: (point: CostPoint) => point.cost, y: (point: CostPoint) => point.value ?? NaN };
+  const most = Math.max(...points.map(place.x)) || 1;
+  return draw({
+    height: 240,
+    marginLeft: 44,
+    marginRight: 28,
+    marginTop: 12,
+    marginBottom: 28,
+    x: { domain: [0, most * 1.15] },
+    y: { domain: [0, 1] },
+    marks: [
+      Plot.gridY(ticksOf([0, 1]), GRID),
+      Plot.axisY(ticksOf([0, 1]), { tickFormat: percent, tickSize: 0, label: null }),
+      Plot.axisX({ ticks: 4, tickFormat: dollars, label: null }),
+      Plot.ruleX(points, {
+        x: place.x,
+        y1: (point: Point) => point.interval?.[0],
+        y2: (point: Point) => point.interval?.[1],
+        ...BAR,
+      }),
+      Plot.dot(points, { ...place, ...DOT }),
+      Plot.text(points, {
+        ...place,
+        text: (point: CostPoint, at: number) => `${at + 1}${point.isLowerBound ? ' →' : ''}`,
+        dx: 9,
+        textAnchor: 'start',
+      }),
+    ],
   });
 }
 

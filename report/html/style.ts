@@ -89,8 +89,11 @@ dd { margin: 0; }
 .dot, .line { color: var(--accent); }
 .intervals { padding: 10px 16px 8px; }
 .intervals > div { display: grid; grid-template-columns: minmax(0, 1fr) 460px; gap: 0 24px; align-items: center; }
-.intervals p { margin: 0; font-size: 13.5px; line-height: 1.4; }
-.intervals b { display: block; color: var(--ink); font-size: 14px; font-weight: 600; }
+.costs { display: grid; grid-template-columns: minmax(0, 520px) minmax(0, 1fr); gap: 0 24px; padding: 12px 16px; }
+.costs figcaption { grid-column: 1 / -1; }
+.costs li { margin-bottom: 8px; font-size: 14px; }
+.intervals p, .costs p { margin: 0; font-size: 13.5px; line-height: 1.4; }
+.intervals b, .costs b { display: block; color: var(--ink); font-size: 14px; font-weight: 600; }
 .intervals i { padding: 14px 25px; color: var(--soft); font-size: 14px; }
 .trends { display: grid; grid-template-columns: repeat(auto-fill, minmax(min(100%, 400px), 1fr)); gap: 0 16px; }
 .trends figure { padding: 12px 16px 8px; }
@@ -120,7 +123,7 @@ figcaption { margin-bottom: 6px; font-size: 14px; font-weight: 600; }
   .stacks tr:has(.good, .bad, .mixed) { column-gap: 8px; }
   .stacks td > span { padding-inline: 5px; }
   .stacks tbody .more { padding-top: 0; }
-  dl, .links, .intervals > div { grid-template-columns: minmax(0, 1fr); gap: 0; }
+  dl, .links, .costs, .intervals > div { grid-template-columns: minmax(0, 1fr); gap: 0; }
   dd { margin-bottom: 8px; }
   .intervals { padding: 4px 12px 8px; }
   .intervals p:not(:empty) { margin: 8px 0 2px; }

@@ -13,6 +13,17 @@ export function confinementFlags({ network, memory_bytes, cpus, processes }: Con
   ].filter((flag) => typeof flag === 'string');
 }
 
+/** A folder of the worker's, as a container sees it. */
+export interface Mount {
+  from: string;
+  to: string;
+  isWritable?: boolean;
+}
+
+/** `z` lets the container read it where SELinux is on. */
+export const mountFlags = (mounts: readonly Mount[]): string[] =>
+  mounts.map(({ from, to, isWritable }) => `--volume=${from}:${to}:${isWritable ? 'rw' : 'ro'},z`);
+
 /** The engines write "no limit" as 0, -1 or null. */
 const limit = (value: number | null) => (value && value > 0 ? value : null);
 

@@ -4,7 +4,7 @@ import type { Life, SandboxSource } from '../../../method/native/record.ts';
 import type { Checkpoints } from '../../../store/checkpoints.ts';
 import { attemptNumber } from '../../step.ts';
 import type { Labels } from '../engine/labels.ts';
-import { confinementFlags } from '../engine/limits.ts';
+import { confinementFlags, type Mount, mountFlags } from '../engine/limits.ts';
 import { call, complaintIn, eventsSince, inspectContainer, labelFlags, removeContainers } from '../engine/program.ts';
 import type { Environment } from '../environment.ts';
 import { chore } from './chores.ts';
@@ -20,15 +20,17 @@ const FIRST_PROCESS = "trap '' INT; while :; do sleep 3600 & wait; done";
 export interface Try extends Omit<SandboxContext, 'life'> {
   source: SandboxSource;
   labels: Labels;
+  /** Into a fresh container. */
+  mounts: Mount[];
   /** The task's files and fresh containers stay. */
   keep: boolean;
   progress: Checkpoints<{ life: Life; prepared: unknown; cleared: true }>;
 }
 
-async function startFresh({ source, place, labels }: Try): Promise<Life> {
+async function startFresh({ source, place, labels, mounts }: Try): Promise<Life> {
   const { engine, container } = place;
   const create = [
-    ...['run', '--detach', `--name=${container}`, ...labelFlags(labels)],
+    ...['run', '--detach', `--name=${container}`, ...labelFlags(labels), ...mountFlags(mounts)],
     ...(source.confinement ? confinementFlags(source.confinement) : []),
     // Without a log, the agent cannot fill the host's disk through the first process.
     ...['--log-driver=none', '--stop-signal=KILL', '--entrypoint=sh', source.id, '-c', FIRST_PROCESS],

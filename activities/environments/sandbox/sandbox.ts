@@ -17,13 +17,15 @@ export class AttemptLost extends Error {}
 /** How often, a second apart, a shell must fail in a running container before the engine is ruled out. */
 const LOOKS = 3;
 
+type Variables = Record<string, string>;
+
 export interface SandboxContext extends Omit<JobContext, 'examine'> {
   task: Task;
   taskIndex: number;
   life: Life;
   /** Names the try's shell. */
   shell: string;
-  variables: Record<string, string>;
+  variables: Variables;
 }
 
 /** The container in which one task is done and checked. */
@@ -36,14 +38,14 @@ export class Sandbox {
   }
 
   /** Runs the agent's script once for each try: called again with the same name, it gives that run's result. */
-  async job(name: string, script: string, seconds: number): Promise<JobResult> {
+  async job(name: string, script: string, seconds: number, variables?: Variables): Promise<JobResult> {
     const released = this.context.life.ofReleasedVersion && (await this.adopt(name, seconds));
-    return released || this.run(name, script, seconds, true);
+    return released || this.run(name, this.inTask(script, variables), seconds, true);
   }
 
   /** The same for a script of the task's or of ours. */
-  ownJob(name: string, script: string, seconds: number): Promise<JobResult> {
-    return this.run(name, script, seconds, false);
+  ownJob(name: string, script: string, seconds: number, variables?: Variables): Promise<JobResult> {
+    return this.run(name, this.inTask(script, variables), seconds, false);
   }
 
   /** The same for a script whose exit code the agent must not be able to forge. */
@@ -98,13 +100,13 @@ export class Sandbox {
 
   private run(name: string, script: string, seconds: number, byAgent: boolean): Promise<JobResult> {
     const { shell } = this.context;
-    return runJob(this.jobs, name, { kind: 'job', script: this.inTask(script), shell, byAgent }, seconds);
+    return runJob(this.jobs, name, { kind: 'job', script, shell, byAgent }, seconds);
   }
 
-  private inTask(script: string): string {
+  private inTask(script: string, own?: Variables): string {
     const { task, variables } = this.context;
     const enter = `cd ${scripts.folderOf(task.workdir)} || exit`;
-    return [enter, scripts.assignments(variables, script), scripts.evaluate(script)].join('\n');
+    return [enter, scripts.assignments({ ...variables, ...own }, script), scripts.evaluate(script)].join('\n');
   }
 
   private chore(script: string, seconds?: number) {

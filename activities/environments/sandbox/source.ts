@@ -1,7 +1,14 @@
 // Finds the user's container, or the image of the fresh ones, on whichever engine has it.
 import { NotMeasured } from '../../../method/errors.ts';
 import { LIMITS } from '../../../method/limits.ts';
-import { bytesOf, DEFAULT_CONTAINER, type Engine, ENGINES, type NativeSettings } from '../../../method/native/input.ts';
+import {
+  bytesOf,
+  DEFAULT_CONTAINER,
+  type Engine,
+  ENGINES,
+  type NativeSettings,
+  usesGateway,
+} from '../../../method/native/input.ts';
 import type { SandboxSource } from '../../../method/native/record.ts';
 import { cancellation, note } from '../../step.ts';
 import { confinementOf } from '../engine/limits.ts';
@@ -38,9 +45,10 @@ async function findImage(engines: readonly Engine[], image: string): Promise<San
 }
 
 export async function findSource(settings: NativeSettings): Promise<SandboxSource> {
-  const { engine, image, container = DEFAULT_CONTAINER, network = null, memory, cpus = null } = settings;
+  const { engine, image, container = DEFAULT_CONTAINER, memory, cpus = null } = settings;
   const engines = engine ? [engine] : ENGINES;
   if (!image) return findContainer(engines, container);
+  const network = settings.network ?? (usesGateway(settings) ? 'none' : null);
   const confinement = { network, memory_bytes: memory ? bytesOf(memory) : null, cpus, processes: LIMITS.processes };
   return { ...(await findImage(engines, image)), confinement };
 }

@@ -32,7 +32,7 @@ function judgeOf(deps: Dependencies, runId: string, plan: JudgePlan, judgeTimeou
   try {
     const { endpoint } = chooseJudge(deps.judge, { judgeTimeout, judgeUrl: plan.url, judgeModel: plan.model });
     return judgeAt(
-      endpoint,
+      { ...endpoint, prices: deps.prices },
       plan,
       async (key, ask) => (await replies.once(key, async () => ({ reply: await ask() }))).reply,
     );

@@ -4,7 +4,8 @@ import { causeOf, Outage, Refusal } from '../../../method/errors.ts';
 import { fieldName } from '../../../method/input/parse.ts';
 import { LIMITS, megabytes } from '../../../method/limits.ts';
 import type { ArtexAccess } from '../../access.ts';
-import { httpAgent, isTooLarge, retryAfterMs, STAND_IN_HEADER } from '../../http.ts';
+import { STAND_IN_HEADER } from '../../../method/vocabulary.ts';
+import { httpAgent, isTooLarge, retryAfterMs } from '../../http.ts';
 import { callFailed, cancellation, uncancellable, withDeadline } from '../../step.ts';
 import { bearerToken } from './auth.ts';
 

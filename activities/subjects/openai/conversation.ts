@@ -1,5 +1,10 @@
 import type { ChatMessage, ToolCall } from '../../../method/chat/completion.ts';
 import { textOfContent } from '../../../method/chat/content.ts';
+import { answerIn, emptyReply, type Message } from '../../../method/metering/apis/api.ts';
+import { chatApi } from '../../../method/metering/apis/chat.ts';
+import type { Exchange } from '../../../method/metering/atif.ts';
+import { usesIn } from '../../../method/metering/ledger.ts';
+import { type Use, usageOf } from '../../../method/metering/usage.ts';
 import type { Work } from '../../../method/native/record.ts';
 import { round } from '../../../method/stats/numbers.ts';
 import type { ChatReply } from '../../chat/chat.ts';
@@ -14,16 +19,22 @@ export class Conversation {
   private secs = 0;
   private lastWords = '';
   private standIn = false;
-  /** Unknown from the first reply that does not count its own. */
-  private tokens: Work['tokens'] = { input_tokens: 0, output_tokens: 0 };
+  private readonly past: Exchange[] = [];
+  /** What the model has not yet answered. */
+  private said: Message[];
 
   constructor(
     prompt: string,
+    private readonly model: string,
     private readonly timeout: number,
   ) {
     this.messages = [
       { role: 'system', content: INSTRUCTIONS },
       { role: 'user', content: prompt },
+    ];
+    this.said = [
+      { role: 'system', text: INSTRUCTIONS },
+      { role: 'user', text: prompt },
     ];
   }
 
@@ -36,21 +47,40 @@ export class Conversation {
   }
 
   /** The message is kept whole: some providers refuse tool calls that come back without their reasoning. */
-  addReply({ choice: { message }, usage, standIn }: ChatReply): void {
+  addReply({ choice, usage, use, standIn }: ChatReply): void {
+    const { message } = choice;
     this.messages.push({ ...message, role: 'assistant' });
     this.lastWords = textOfContent(message?.content) || message?.refusal || this.lastWords;
     this.standIn ||= standIn;
-    this.tokens =
-      this.tokens && usage
-        ? {
-            input_tokens: this.tokens.input_tokens + usage.prompt_tokens,
-            output_tokens: this.tokens.output_tokens + usage.completion_tokens,
-          }
-        : undefined;
+
+    const reply = emptyReply();
+    chatApi.read(reply, { choices: [choice], usage });
+    // A reply that version 0.1.0 stored has its tokens, and no price.
+    this.addExchange({
+      answer: answerIn(reply),
+      use: use ?? { model: this.model, tokens: reply.tokens, isWhole: Boolean(usage) },
+    });
+  }
+
+  /** The time ran out during a call, which may have been billed. */
+  addSilence(): void {
+    this.addExchange({
+      use: { model: this.model, isWhole: false },
+      trouble: 'The time ran out before the answer came.',
+    });
+  }
+
+  exchanges(): Exchange[] {
+    return [...this.past, { said: this.said, hasTools: true }];
+  }
+
+  uses(): Use[] {
+    return usesIn(this.past);
   }
 
   addResult(call: ToolCall, content: string): void {
     this.messages.push({ role: 'tool', tool_call_id: call.id, content });
+    this.said.push({ role: 'tool', callId: call.id ?? undefined, text: content });
   }
 
   toWork(stop: Stop): Work {
@@ -61,7 +91,12 @@ export class Conversation {
       summary: this.lastWords,
       transcript: this.messages,
       standIn: this.standIn,
-      tokens: this.tokens,
+      usage: usageOf(this.uses()),
     };
+  }
+
+  private addExchange(answered: Pick<Exchange, 'answer' | 'use' | 'trouble'>): void {
+    this.past.push({ said: this.said, hasTools: true, ...answered });
+    this.said = [];
   }
 }

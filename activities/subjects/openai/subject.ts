@@ -1,7 +1,10 @@
 // The plainest tool-calling loop. Beside a harness on the same model, it shows what the harness adds.
-import { type Finish, finishOf, type ToolCall } from '../../../method/chat/completion.ts';
+import { type Finish, FINISH_REMARKS, finishOf, type ToolCall } from '../../../method/chat/completion.ts';
 import { Outage, SandboxWrecked } from '../../../method/errors.ts';
 import { countedOrThrow, excused } from '../../../method/fault.ts';
+import { TRAJECTORY_FILE, trajectoryOf } from '../../../method/metering/atif.ts';
+import { type Budget, whySpent, whyUncountable } from '../../../method/metering/budget.ts';
+import { VERSION } from '../../../store/package.ts';
 import { type Endpoint, reach } from '../../chat/chat.ts';
 import type { Attempt, Subject } from '../subject.ts';
 import { Conversation } from './conversation.ts';
@@ -10,19 +13,10 @@ import { type Stop, takeTurn, type Turn } from './turn.ts';
 
 const OUT_OF_TIME: Stop = { endedBy: 'out_of_time' };
 
-const REMARKS: Record<Exclude<Finish, 'finished'>, string> = {
-  out_of_output: "The model's reply was cut off at its length limit.",
-  out_of_context: "The model's context was full.",
-  model_refused: 'The model or its content filter refused.',
-  malformed_call: 'The model wrote a tool call that its server could not read.',
-  // Only in a turn that version 0.1.0 stored.
-  provider_outage: "The model's provider broke off its reply.",
-};
-
 const stopFor = (finish: Finish): Stop =>
   finish === 'finished'
     ? { endedBy: finish }
-    : { endedBy: countedOrThrow(finish, REMARKS[finish]), remark: REMARKS[finish] };
+    : { endedBy: countedOrThrow(finish, FINISH_REMARKS[finish]), remark: FINISH_REMARKS[finish] };
 
 /** Adds the call's result to the conversation, or returns why the work cannot go on. */
 async function runCall(
@@ -51,18 +45,28 @@ async function runCall(
 }
 
 /** `endpoint.timeout` is the time for a whole task. */
-export function openaiSubject(endpoint: Endpoint, model: string, maxTurns: number): Subject {
+export function openaiSubject(endpoint: Endpoint, model: string, maxTurns: number, budget: Budget = {}): Subject {
   /** Turns are remembered and tool calls are jobs, so after a crash the loop replays to where it was at no cost. */
   async function converse(attempt: Attempt, conversation: Conversation): Promise<Stop> {
     const turns = attempt.memory<Record<string, Turn>>();
     for (let turn = 0; turn < maxTurns; turn++) {
       const timeout = conversation.secondsLeft();
       if (timeout <= 0) return OUT_OF_TIME;
+      const uses = conversation.uses();
+      const spent = whySpent(budget, uses);
+      if (spent) return { endedBy: 'out_of_budget', remark: spent };
+      const uncountable = uses.map((use) => whyUncountable(budget, use)).find(Boolean);
+      if (uncountable) throw excused('unusable_model', uncountable);
+
       const { reply, secs, rejection } = await turns.once(`turn ${turn}`, () =>
         takeTurn({ ...endpoint, timeout }, model, conversation.messages),
       );
       conversation.spend(secs);
-      if (!reply) return rejection ?? OUT_OF_TIME;
+      if (rejection) return rejection;
+      if (!reply) {
+        conversation.addSilence();
+        return OUT_OF_TIME;
+      }
 
       conversation.addReply(reply);
       const calls = reply.choice.message?.tool_calls ?? [];
@@ -83,8 +87,12 @@ export function openaiSubject(endpoint: Endpoint, model: string, maxTurns: numbe
         throw error instanceof Outage ? excused('missing_agent', error.message) : error;
       }),
     async work(attempt) {
-      const conversation = new Conversation(attempt.prompt, endpoint.timeout);
-      return conversation.toWork(await converse(attempt, conversation));
+      const conversation = new Conversation(attempt.prompt, model, endpoint.timeout);
+      const stop = await converse(attempt, conversation);
+      const agent = { name: 'proofrun-openai', version: VERSION, model_name: model };
+      const trajectory = trajectoryOf(attempt.task.id, agent, conversation.exchanges());
+      await attempt.keepFile(TRAJECTORY_FILE, JSON.stringify(trajectory, null, 1));
+      return conversation.toWork(stop);
     },
   };
 }

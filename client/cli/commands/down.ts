@@ -4,6 +4,6 @@ import { say } from '../output.ts';
 export function down(program: Command): void {
   program
     .command('down')
-    .description('stop the local Temporal and Postgres; their data stays')
+    .description('stop the local Temporal, Postgres and gateway; their data stays')
     .action(async () => (await import('../../../infra/stack.ts')).stopStack(process.env, say));
 }

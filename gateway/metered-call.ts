@@ -1,0 +1,115 @@
+// Follows one call to a model, and says what became of it.
+import type { IncomingHttpHeaders } from 'node:http';
+import { adviceOn, effectiveStatus, explanationOf, quotable, troubleOf } from '../method/chat/complaint.ts';
+import { causeOf } from '../method/errors.ts';
+import { answerIn, type Api, emptyReply } from '../method/metering/apis/api.ts';
+import type { Ending, Outcome } from '../method/metering/ledger.ts';
+import type { OwnPrices } from '../method/metering/own-prices.ts';
+import { useOf } from '../method/metering/price.ts';
+import type { Use } from '../method/metering/usage.ts';
+import { STAND_IN_HEADER } from '../method/vocabulary.ts';
+import type { Watcher } from './forward.ts';
+import type { Upstream } from './grant.ts';
+import { Reader } from './reader.ts';
+
+/** These come before a byte of the request has left, so nothing was billed. */
+const NEVER_SENT = /^(ECONNREFUSED|ENOTFOUND|EAI_AGAIN|E(HOST|NET)UNREACH|UND_ERR_CONNECT_TIMEOUT)$|CERT|_SSL_|_TLS_/;
+
+export interface Terms {
+  api: Api;
+  model: string;
+  upstream: Upstream;
+  prices: OwnPrices;
+  /** The end of the conversation, which a message that goes into a run's history must not repeat. */
+  lastSaid: string;
+}
+
+export class MeteredCall implements Watcher {
+  private reader?: Reader;
+  private status?: number;
+  private standIn = false;
+  private heardAt = Date.now();
+  private wasHeard = false;
+  private broken?: unknown;
+  private hasEnded = false;
+
+  constructor(
+    private readonly terms: Terms,
+    private readonly onEnd: (ending: Ending) => void,
+  ) {}
+
+  head(status: number, headers: IncomingHttpHeaders): void {
+    this.status = status;
+    this.standIn = STAND_IN_HEADER in headers;
+    this.reader = new Reader(this.terms.api, status, String(headers['content-type']));
+  }
+
+  chunk(chunk: Buffer): void {
+    this.heardAt = Date.now();
+    this.wasHeard = true;
+    this.reader?.feed(chunk);
+  }
+
+  end(): void {
+    this.reader?.end();
+    this.settle(false);
+  }
+
+  break(error: unknown): void {
+    this.broken = error;
+    this.settle(false);
+  }
+
+  abandon(): void {
+    this.settle(true);
+  }
+
+  /** So far. Undefined if the call cost nothing. */
+  use(): Use | undefined {
+    const { model, upstream, prices } = this.terms;
+    const { code = '' } = (this.broken ?? {}) as NodeJS.ErrnoException;
+    if (this.status === undefined ? NEVER_SENT.test(code) : this.status >= 300) return undefined;
+    return this.reader ? useOf(this.reader.reply, model, { url: upstream.url, prices }) : { model, isWhole: false };
+  }
+
+  private settle(agentLeft: boolean): void {
+    if (this.hasEnded) return;
+    this.hasEnded = true;
+    const outcome = this.outcome(agentLeft);
+    const answer = answerIn(this.reader?.reply ?? emptyReply());
+    const hasWords = outcome.how === 'answered' || answer.text || answer.reasoning || answer.toolCalls.length > 0;
+    this.onEnd({
+      ...{ endedAt: Date.now(), outcome, use: this.use() },
+      ...(hasWords && { answer }),
+      ...(this.standIn && { standIn: true }),
+    });
+  }
+
+  private outcome(agentLeft: boolean): Outcome {
+    const { status = 0 } = this;
+    const { error, finish = 'finished', state = 'partial' } = this.reader?.reply ?? {};
+    if (error !== undefined || status >= 300) return this.complaint(status, error);
+    // An agent may hang up on the last words, before the provider has closed the stream.
+    const isWhole = state === 'ended' || (state === 'may end' && agentLeft);
+    if (isWhole && finish !== 'provider_outage') return { how: 'answered', finish };
+    if (agentLeft) return { how: 'abandoned', wasHeard: this.wasHeard, silentMs: Date.now() - this.heardAt };
+
+    const cause = this.broken === undefined ? '' : ` (${causeOf(this.broken)})`;
+    const what = status ? 'gave no whole answer' : 'is unreachable';
+    return {
+      how: 'failed',
+      trouble: 'provider_outage',
+      why: `The provider at ${this.terms.upstream.url} ${what}${cause}.`,
+    };
+  }
+
+  private complaint(sent: number, body: unknown): Outcome {
+    const { upstream, lastSaid } = this.terms;
+    const status = effectiveStatus(sent, body);
+    const trouble = troubleOf(status, body);
+    const words = quotable(explanationOf(body), upstream.key ?? '', lastSaid);
+    const answer = `${sent < 300 ? 'with an error' : `HTTP ${status}`}${words && ` (${words})`}`;
+    const why = `The provider at ${upstream.url} answered ${answer}${adviceOn(trouble, status, upstream.keySetting)}`;
+    return { how: 'failed', trouble, status, why };
+  }
+}
