@@ -4,6 +4,7 @@ import { mkdirSync, rmSync } from 'node:fs';
 import { createServer, type IncomingMessage, type ServerResponse } from 'node:http';
 import path from 'node:path';
 import { causeOf } from '../method/errors.ts';
+import { distinct } from '../method/group.ts';
 import { LIMITS, megabytes } from '../method/limits.ts';
 import type { Api, Request } from '../method/metering/apis/api.ts';
 import { APIS } from '../method/metering/apis/index.ts';
@@ -48,7 +49,12 @@ export class Gate {
   ) {
     mkdirSync(path.join(folder, FILES.door), { recursive: true });
     const keys = Object.values(grant.upstreams).flatMap(({ key }) => key ?? []);
-    this.ledger = new Ledger(path.join(folder, FILES.ledger), [grant.token, ...keys, ...grant.secrets]);
+    // A tool call's arguments are JSON, in which a secret may be escaped.
+    const escaped = grant.secrets.map((secret) => JSON.stringify(secret).slice(1, -1));
+    this.ledger = new Ledger(
+      path.join(folder, FILES.ledger),
+      distinct([grant.token, ...keys, ...grant.secrets, ...escaped]),
+    );
     // An idle connection stays open: to close it would race with the agent's next call.
     this.server = createServer({ requestTimeout: 0, keepAliveTimeout: 0 }, (incoming, response) => {
       void this.serve(incoming, response);

@@ -9,6 +9,8 @@ import { installOnce, isInstalled } from './cache.ts';
 import type { Env } from './context.ts';
 import { cacheHome } from './paths.ts';
 
+const INSTALL_MS = 15 * 60_000;
+
 /** It brings its own loader and libraries, so it runs in any image, with glibc or without. */
 const NODE_SCRIPT = `#!/bin/sh
 exec ${NODE_FOLDER}/loader --library-path ${NODE_FOLDER}/lib ${NODE_FOLDER}/program --require ${NODE_FOLDER}/path.cjs "$@"
@@ -38,6 +40,7 @@ async function installPackage(folder: string, spec: string, env: Env): Promise<v
     env,
     cwd: folder,
     stdin: 'ignore',
+    timeout: INSTALL_MS,
     reject: false,
   });
   if (!failed) return;

@@ -14,8 +14,8 @@ import { runCommand, workOf } from './command.ts';
 import { meteredWork, PAST_ANY_PROXY } from './metered.ts';
 import type { Attempt, Subject } from './subject.ts';
 
-/** Out of the task's folder, where its settings and history would be taken for the agent's work. */
-const STATE_FOLDER = '/tmp/proofrun-agent';
+/** Not in the task's folder, where it would be taken for work, and not in /tmp, where Codex keeps no helpers. */
+const STATE_FOLDER = '/var/tmp/proofrun-agent';
 const SETUP_SECONDS = 120;
 
 const programOf = ({ program = '' }: Recipe) =>

@@ -10,7 +10,7 @@ import { packagePath } from '../../dist/store/package.js';
 
 const CLI = packagePath('dist/bin/proofrun.js');
 /** Nothing else of the caller's settings gets in, least of all their Temporal, database and keys. */
-const PASSED_ON = ['PATH', 'HOME', 'DOCKER_HOST', 'PROOFRUN_CACHE', 'TEMPORAL_CLI'];
+const PASSED_ON = ['PATH', 'HOME', 'DOCKER_HOST', 'PROOFRUN_CACHE', 'TEMPORAL_CLI', 'NODE_EXTRA_CA_CERTS'];
 const LONGEST_WAIT_MS = 600_000;
 
 export class Workspace {

@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { NotMeasured, TaskNotMeasured } from '../../method/errors.ts';
+import { AccountRefused, NotMeasured, TaskNotMeasured } from '../../method/errors.ts';
 import { countedOrThrow, excused, whoseFault } from '../../method/fault.ts';
 
 test.for([
@@ -21,8 +21,8 @@ test.for([
 test.for([
   ['provider_outage', 'provider', 'the task', 'agent_unavailable'],
   ['request_rejected', 'provider', 'the task', 'agent_failed'],
-  ['out_of_quota', 'provider', 'the run', 'agent_unavailable'],
-  ['bad_key', 'provider', 'the run', 'agent_unavailable'],
+  ['out_of_quota', 'provider', 'the sweep', 'agent_unavailable'],
+  ['bad_key', 'provider', 'the sweep', 'agent_unavailable'],
   ['unusable_model', 'ours', 'the run', 'agent_unavailable'],
   ['missing_agent', 'ours', 'the run', 'agent_unavailable'],
   ['missing_solution', 'ours', 'the task', 'agent_unavailable'],
@@ -36,7 +36,9 @@ test.for([
 ])('%s (fault: %s) does not count, and costs %s', ([cause, fault, cost, reason]) => {
   expect(whoseFault(cause)).toMatchObject({ fault, counts: false });
   const error = excused(cause, 'Why.');
-  expect(error.constructor).toBe(cost === 'the task' ? TaskNotMeasured : NotMeasured);
+  expect(error.constructor).toBe(
+    { 'the task': TaskNotMeasured, 'the run': NotMeasured, 'the sweep': AccountRefused }[cost],
+  );
   expect(error).toMatchObject({ reason, message: 'Why.' });
   expect(() => countedOrThrow(cause, 'Why.')).toThrow(error);
 });

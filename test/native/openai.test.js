@@ -1,7 +1,7 @@
 // The openai subject against a scripted model, with a sandbox that only notes what it is asked to run.
 import { describe, expect, onTestFinished, test } from 'vitest';
 import { openaiSubject } from '../../activities/subjects/openai/subject.ts';
-import { NotMeasured, SandboxWrecked, TaskNotMeasured } from '../../method/errors.ts';
+import { AccountRefused, NotMeasured, SandboxWrecked, TaskNotMeasured } from '../../method/errors.ts';
 import { calls, complaint, cutOffCall, says, startScriptedModel } from '../support/scripted-model.js';
 
 const API_KEY = 'stand-in-key-for-the-subject';
@@ -22,8 +22,11 @@ async function scene(...replies) {
       return { code: 0, secs: 1, output: '' };
     },
   };
-  const attempt = { prompt: 'Create a file named ok', sandbox, memory: () => ({ once }) };
-  return { model, stored, scripts, sandbox, work: () => openaiSubject(endpoint, 'stand-in', 3).work(attempt) };
+  const files = {};
+  const keepFile = async (name, content) => (files[name] = JSON.parse(content));
+  const attempt = { task: { id: 'ok' }, prompt: 'Create a file named ok', sandbox, keepFile, memory: () => ({ once }) };
+  const work = (budget, name = 'stand-in') => openaiSubject(endpoint, name, 3, budget).work(attempt);
+  return { model, stored, scripts, files, sandbox, work };
 }
 
 const onSecondTurn =
@@ -101,14 +104,16 @@ describe("a provider's trouble is not measured", () => {
       { status: 429, body: [{ error: { details: [{ retryDelay: '34s' }] } }] },
       'wait 34s',
     ],
-    ['a bad key', 'the run', complaint(401, `${API_KEY} is wrong`), '([secret] is wrong), and rejected the key'],
-    ['an empty account', 'the run', complaint(402, 'Pay.'), 'out of quota'],
+    ['a bad key', 'the sweep', complaint(401, `${API_KEY} is wrong`), '([secret] is wrong), and rejected the key'],
+    ['an empty account', 'the sweep', complaint(402, 'Pay.'), 'out of quota'],
     ['a missing model', 'the run', complaint(404, 'No such model.'), 'No such model.'],
   ])('%s costs %s', async ([, cost, fault, words]) => {
     const { model, stored, work } = await scene(TOUCH);
     model.intercept = onSecondTurn(fault);
     const error = await work().catch((thrown) => thrown);
-    expect(error.constructor).toBe(cost === 'the task' ? TaskNotMeasured : NotMeasured);
+    expect(error.constructor).toBe(
+      { 'the task': TaskNotMeasured, 'the run': NotMeasured, 'the sweep': AccountRefused }[cost],
+    );
     expect(error.message).toContain(words);
     expect(Object.keys(stored)).toEqual(['turn 0']);
   });
@@ -171,7 +176,8 @@ test('the last words are the text parts of a reply in parts', async () => {
 test('tokens are unknown, and not zero, when a reply does not count them', async () => {
   const { model, work } = await scene(TOUCH);
   model.intercept = onSecondTurn({ status: 200, body: { choices: [{ message: says('Done.') }], usage: {} } });
-  expect(await work()).toMatchObject({ summary: 'Done.', tokens: undefined });
+  const { summary, usage } = await work();
+  expect([summary, usage.tokens, usage.cost_usd]).toEqual(['Done.', undefined, null]);
 });
 
 describe('turns that version 0.1.0 stored', () => {
@@ -187,7 +193,7 @@ describe('turns that version 0.1.0 stored', () => {
   test('are not paid for again', async () => {
     const { model, stored, work } = await scene(undefined, says('Done.'));
     stored['turn 0'] = turn(TOUCH, 'tool_calls');
-    expect(await work()).toMatchObject({ summary: 'Done.', tokens: { input_tokens: 15, output_tokens: 3 } });
+    expect(await work()).toMatchObject({ summary: 'Done.', usage: { tokens: { input_tokens: 15, output_tokens: 3 } } });
     expect(model.chats()).toHaveLength(1);
   });
 
@@ -202,4 +208,37 @@ describe('turns that version 0.1.0 stored', () => {
     stored['turn 0'] = turn(says(''), 'error');
     await expect(work()).rejects.toBeInstanceOf(TaskNotMeasured);
   });
+});
+
+describe('a budget', () => {
+  test.for([
+    [{ maxTokens: 24 }, '24 tokens'],
+    [{ maxCost: 0.00005 }, '$0.000050'],
+  ])('of %j ends the work as a result, after the tools that were paid for', async ([budget, words]) => {
+    const { model, scripts, work } = await scene(TOUCH, TOUCH, TOUCH);
+    expect(await work(budget, 'gpt-5')).toMatchObject({
+      endedBy: 'out_of_budget',
+      remark: expect.stringContaining(words),
+      usage: { tokens: { input_tokens: 20, output_tokens: 4 }, cost_usd: 0.000065 },
+    });
+    expect([model.chats().length, scripts.length]).toEqual([2, 2]);
+  });
+
+  test('is not spent blindly on a server that reports no usage', async () => {
+    const { model, work } = await scene();
+    model.intercept = () => answers({ message: TOUCH });
+    await expect(work({ maxTokens: 1000 })).rejects.toThrow('no budget can be kept');
+    expect(model.chats()).toHaveLength(1);
+  });
+});
+
+test('the conversation is kept in ATIF too', async () => {
+  const { files, work } = await scene(TOUCH, says('Done.'));
+  await work();
+  expect(files['trajectory.json'].steps).toMatchObject([
+    { source: 'system' },
+    { source: 'user', message: 'Create a file named ok' },
+    { tool_calls: [{ arguments: { command: 'touch ok' } }], observation: { results: [{ content: '[exit code 0]' }] } },
+    { source: 'agent', message: 'Done.', metrics: { prompt_tokens: 10 } },
+  ]);
 });

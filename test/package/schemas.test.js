@@ -23,6 +23,8 @@ test.for([
   ['ground-truth', 'ground_truth/juice-shop.json'],
   ['suite', 'ground_truth/native/suite.yaml'],
   ['suite', 'examples/suite.yaml'],
+  ['recipe', 'recipes/opencode.yaml'],
+  ['prices', 'examples/prices.yaml'],
   ['sweep', 'examples/sweep.yaml'],
   ['sweep', 'examples/native-sweep.yaml'],
 ])('the %s schema takes %s, and not an empty file', ([name, file]) => {

@@ -7,7 +7,8 @@ import { afterAll, beforeAll, beforeEach, expect, test } from 'vitest';
 import which from 'which';
 import { comparisonDocument } from '../../report/compare.ts';
 import { documentOf, pageOf } from '../../report/formats.ts';
-import { artex, comparison, hostile, native, sweep } from './results.js';
+import { trajectoryDocument } from '../../report/trajectory.ts';
+import { artex, comparison, costSweep, hostile, native, sweep, transcript } from './results.js';
 
 const executablePath = which.sync('chromium', { nothrow: true });
 const root = mkdtempSync(join(tmpdir(), 'proofrun-pages-'));
@@ -47,6 +48,7 @@ test.for([
   ['a run', (options) => documentOf(artex(options))],
   ['a native run', (options) => documentOf(native(options))],
   ['a sweep', (options) => documentOf(sweep(options))],
+  ['a sweep with costs', (options) => documentOf(costSweep(options))],
   ['a comparison', (options) => comparisonDocument(comparison(options))],
 ])('%s full of hostile text stays text, loads nothing and fits 380 px', async ([, make]) => {
   const { requests, complaints } = await open(make({ say: hostile }), { width: 380 });
@@ -121,4 +123,26 @@ test.for([1200, 380])("a sweep's verdict is its first sentence, and in sight at 
   expect(await first.innerText()).toMatch(/^deepseek is worse than the baseline .* percentage points \(95% interval/);
   const { y, height } = await first.boundingBox();
   expect(y + height).toBeLessThan(400);
+});
+
+test('a transcript shows all that was said as text, loads nothing and fits 380 px', async () => {
+  const { requests } = await open(trajectoryDocument('task', transcript({ say: hostile })), { width: 380 });
+  await page.locator('details > summary').click();
+  for (const words of ['task', 'hm', 'words', 'ls', 'output', 'HTTP 429'])
+    expect(await shown()).toContain(`w ${words}`);
+  expect([await page.locator('script, img').count(), requests]).toEqual([0, [page.url()]]);
+  expect(await page.locator('html').evaluateAll(overflows)).toEqual([]);
+});
+
+test('the plot of score against cost marks a lower bound, and leaves out an arm of unknown cost', async () => {
+  await open(documentOf(costSweep()));
+  expect(await page.locator('.costs li').allInnerTexts()).toEqual([
+    expect.stringMatching(/^large\s+9\/12 .* \$0\.42 a task$/),
+    expect.stringMatching(/^small\s+3\/12 .* at least \$0\.030 a task$/),
+  ]);
+  const [large, small] = await page
+    .locator('.costs circle')
+    .evaluateAll((all) => all.map(({ cx, cy }) => [cx.baseVal.value, cy.baseVal.value]));
+  expect([large[0] > small[0], large[1] < small[1]]).toEqual([true, true]);
+  expect(await shown()).toMatch(/local\s+unknown\s+no success/);
 });

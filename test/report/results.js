@@ -3,9 +3,10 @@ import { GATES, miss } from '../../method/security/gates.ts';
 import { artexInput } from '../../method/security/input.ts';
 import { artexResult } from '../../method/security/result.ts';
 import { compareSides } from '../../method/compare/compare.ts';
+import { trajectoryOf } from '../../method/metering/atif.ts';
 import { nativeResult } from '../../method/native/result.ts';
 import { sweepResult } from '../../method/sweep/result.ts';
-import { judgedRun, side, sweepRecord, times } from '../support/trials.js';
+import { judgedRun, nativeRun, side, sweepRecord, times } from '../support/trials.js';
 
 export const HOSTILE = [
   '=1+1 <script>document.title="ran"</script><img src=x.png onerror="document.title=`ran`">',
@@ -110,6 +111,35 @@ export function sweep({ say = String, replicates = 6 } = {}) {
   record.trials.at(-1).attempts[0].reason_detail = say('The judge did not answer.');
   for (const { observation } of record.trials) observation.stamps.subject = say('model');
   return sweepResult(record);
+}
+
+/** Arms whose cost is known, known in part, and unknown. */
+export function costSweep({ say = String } = {}) {
+  const costing = (results, cost_usd, known_cost_usd) =>
+    times(3, () => {
+      const run = nativeRun(results);
+      return { ...run, tasks: run.tasks.map((task) => ({ ...task, cost_usd, known_cost_usd })) };
+    });
+  const arms = {
+    large: costing([true, true, true, false], 0.42, 0.42),
+    small: costing([true, false, false, false], null, 0.03),
+    local: costing([false, false, false, false], null, 0),
+  };
+  const result = sweepResult(sweepRecord(arms));
+  return { ...result, arms: result.arms.map((arm) => ({ ...arm, name: say(arm.name) })) };
+}
+
+export function transcript({ say = String } = {}) {
+  const call = { id: 'a', name: say('sh'), arguments: JSON.stringify({ [say('command')]: say('ls') }) };
+  const use = { model: say('model'), isWhole: false };
+  return trajectoryOf('try', { name: say('cli'), version: '1' }, [
+    {
+      said: [{ role: 'user', text: say('task') }],
+      answer: { text: say('words'), reasoning: say('hm'), toolCalls: [call] },
+      use,
+    },
+    { said: [{ role: 'tool', callId: 'a', text: say('output').repeat(10) }], trouble: say('HTTP 429') },
+  ]);
 }
 
 export const comparison = ({ say = String } = {}) =>
