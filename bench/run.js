@@ -11,6 +11,7 @@ const NAMES = [
   'first-task',
   'result-delay',
   'native',
+  'gateway',
   'stopping',
   'restart',
   'in-flight',

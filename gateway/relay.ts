@@ -24,7 +24,7 @@ function join(agent: Socket, since = Date.now(), isFirstTry = true): void {
 
 const server = createServer({ noDelay: true }, (agent) => join(agent.on('error', () => undefined)));
 // As many as the gateway takes, so that no agent can bring its own relay down.
-server.maxConnections = Number(process.argv[1]);
+server.maxConnections = Number(process.env.MOST_CONNECTIONS);
 server.listen(0, '127.0.0.1', () => {
   writeFileSync('port.part', String((server.address() as AddressInfo).port));
   renameSync('port.part', 'port');

@@ -37,10 +37,10 @@ for (const signal of ['SIGINT', 'SIGTERM']) process.on(signal, () => interrupt.a
 
 /** A part has a model server of its own, so that every call in the server's log is that part's. */
 async function runPart(part) {
-  const { run, needsModel = true } = await import(`./parts/${part}.js`);
+  const { run, needsModel = true, contextTokens } = await import(`./parts/${part}.js`);
   const out = join(outRoot, part);
   mkdirSync(out, { recursive: true });
-  const server = needsModel && (await serveModel(join(out, 'llama-server.log'), interrupt.signal));
+  const server = needsModel && (await serveModel(join(out, 'llama-server.log'), interrupt.signal, contextTokens));
   const workspace = new Workspace(interrupt.signal);
   const cleanups = [];
   const began = performance.now();

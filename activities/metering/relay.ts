@@ -46,11 +46,12 @@ export async function startRelay(relay: Relay, beside: Neighbour, folder: string
   ];
   const answer = await call(relay.engine, [
     ...['run', '--detach', `--name=${containerOf(relay)}`, ...labelFlags(labelsOf(relay)), ...mountFlags(mounts)],
+    `--env=MOST_CONNECTIONS=${LIMITS.gatewayConnections}`,
     `--network=container:${beside.container}`,
     // Nothing that the image sets for the task's own programs may apply.
     ...['--user=0', `--workdir=${DOOR}`, '--env=NODE_OPTIONS=', '--env=LD_PRELOAD=', '--no-healthcheck'],
     ...['--log-driver=none', '--stop-signal=KILL', `--entrypoint=${NODE_FOLDER}/node`, beside.imageId],
-    ...['--input-type=module', '--eval', script, String(LIMITS.gatewayConnections)],
+    ...['--input-type=module', '--eval', script],
   ]);
   for (const began = Date.now(); !answer.failed && secondsSince(began) < START_SECONDS; await pause(0.02)) {
     const port = await readFile(path.join(folder, FILES.port), 'utf8').catch(() => undefined);

@@ -1,8 +1,9 @@
 // The five real agent CLIs, each in a container with no way out and with a made-up key. Their model is a script, so
 // this shows that proofrun measures them rightly, and nothing of how good they are.
-import { readFileSync } from 'node:fs';
+import { readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { startScriptedProvider } from '../../test/support/scripted-provider.js';
+import { complaintAbout, HARBOR_VERSION } from '../support/harbor.js';
 import { check } from '../support/lines.js';
 import { sandboxImage, watchSandboxes } from '../support/sandboxes.js';
 
@@ -115,6 +116,13 @@ export async function* run(context) {
       spent.result === 'PASS' && spent.ended_by === 'out_of_budget' && spent.cost_usd < 0.01,
     );
   }
+  const transcripts = readdirSync(out, { recursive: true }).filter((file) => file.endsWith('trajectory.json'));
+  const complaint = await complaintAbout(transcripts.map((file) => join(out, file)));
+  yield check(
+    `Transcripts that Harbor ${HARBOR_VERSION} reads`,
+    complaint ?? String(transcripts.length),
+    !complaint && transcripts.length > 0,
+  );
   const left = (await sandboxes.left()).length;
   yield check('Containers left', String(left), left === 0);
 }

@@ -16,8 +16,8 @@ const FLAGS = [
   ['--chat-template-file', join(import.meta.dirname, 'tools-template.jinja')],
   // As on the model's card.
   ['--temp', '0.2', '--top-p', '0.9'],
-  // These end a model that loops. A request's own `max_tokens` overrides the second, but not the first.
-  ['--ctx-size', '2048', '--predict', '128'],
+  // This and the context end a model that loops. A request's own `max_tokens` overrides only this.
+  ['--predict', '128'],
   // One core is left to proofrun and the sandboxes.
   ['--parallel', '1', '--poll', '0', '--threads', String(Math.max(1, availableParallelism() - 1))],
   // This build converts 16-bit floats in software, which halves its speed.
@@ -42,7 +42,7 @@ const isHealthy = (origin) =>
   );
 
 /** Resolves once the model is loaded. `calls` counts, from the server's log, the requests that it began to answer. */
-export async function serveModel(logFile, signal) {
+export async function serveModel(logFile, signal, contextTokens = 2048) {
   const [program, model] = [await serverProgram(), await modelFile(signal)];
   const port = await getPort({ host: LOOPBACK });
   const origin = `http://${LOOPBACK}:${port}`;
@@ -52,7 +52,8 @@ export async function serveModel(logFile, signal) {
     yield line;
   }
 
-  const child = execa('nice', [program, '--model', model, '--host', LOOPBACK, '--port', String(port), ...FLAGS], {
+  const own = ['--model', model, '--host', LOOPBACK, '--port', String(port), '--ctx-size', String(contextTokens)];
+  const child = execa('nice', [program, ...own, ...FLAGS], {
     // The caller's LLAMA_ARG_ variables would change what is measured.
     env: { PATH: process.env.PATH },
     extendEnv: false,

@@ -70,6 +70,17 @@ export const CHECKS = {
     return [starts !== owned && `${starts} agents were started, and the trials own ${owned}`];
   },
 
+  'what the provider served is counted once, or is said to be unknown': ({ runs, struck }) =>
+    runs.flatMap(({ id, usage }) => {
+      if (!usage) return [];
+      const { served, counted, isKnown } = usage;
+      const mayBeLost = struck.some(({ fault, excuses }) => fault === 'lose-reply' || excuses.length > 0);
+      return [
+        (isKnown ? counted !== served : counted > served) && `${id} counts ${counted} tokens of ${served}`,
+        !isKnown && !mayBeLost && `${id} lost usage for no reason`,
+      ];
+    }),
+
   "a schedule's runs do not overlap": ({ runs }) =>
     runs.slice(1).map(({ id, startedAt }, index) => startedAt < runs[index].finishedAt && `${id} began too early`),
 

@@ -6,6 +6,9 @@
 //   excuses              the reasons for which a trial may then go unmeasured; by default there is none
 import { ok } from 'node:assert/strict';
 import { setTimeout as sleep } from 'node:timers/promises';
+import { runningGateway } from '../../dist/infra/gateway.js';
+import { isAlive } from '../../dist/infra/processes.js';
+import { isAgents } from './workloads/calls.js';
 
 const FULL_MS = 15_000;
 
@@ -21,11 +24,20 @@ export const FAULTS = {
     endsWorker: true,
     strike: ({ operator }) => operator.killWorker(),
     // The agent outlives its worker.
-    answer: ({ system }) => (system === 'agent' ? 'pass' : 'cut'),
+    answer: ({ system }) => (isAgents(system) ? 'pass' : 'cut'),
     mend: ({ operator }) => operator.restartWorker(),
   },
   'kill-temporal': kill('temporal'),
   'kill-postgres': { ...kill('postgres'), answer: ({ system }) => (system === 'store' ? 'cut' : 'pass') },
+  /** The worker brings it back. */
+  'kill-gateway': {
+    async strike({ world }) {
+      const gateway = runningGateway(world.env);
+      process.kill(gateway.pid, 'SIGKILL');
+      while (isAlive(gateway)) await sleep(10);
+    },
+    excuses: ['gateway_lost'],
+  },
 
   fail: { answer: () => 'fail' },
   hang: { answer: () => 'hang' },

@@ -1,5 +1,6 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { FAULTS } from './faults.js';
+import { isAgents } from './workloads/calls.js';
 
 const systemOf = (text) => text.split(' ')[0];
 
@@ -18,7 +19,7 @@ export function createSaboteur(stage) {
 
   function isDue({ system, text, at }, phase) {
     const [next] = round.pending;
-    const isStale = system !== 'agent' && at < workerSince;
+    const isStale = !isAgents(system) && at < workerSince;
     return round.armed.has(next) && next.phase === phase && next.on.test(text) && !isStale;
   }
 

@@ -9,9 +9,9 @@ const KILLS = ['kill-worker', 'kill-temporal', 'kill-postgres'];
 const STEPS_IN_A_WALK = 4;
 /** A model that hangs uses up the agent's time, and an engine or a store that refuses is not merely away. */
 const CALL_FAULTS = {
-  fail: { phase: 'before', systems: ['artex', 'judge', 'model'] },
+  fail: { phase: 'before', systems: ['artex', 'judge', 'model', 'provider'] },
   hang: { phase: 'before', systems: ['artex', 'judge'] },
-  'lose-reply': { phase: 'after', systems: ['artex', 'judge', 'model', 'engine', 'store'] },
+  'lose-reply': { phase: 'after', systems: ['artex', 'judge', 'model', 'provider', 'engine', 'store'] },
 };
 
 const round = (...strikes) => ({ strikes });
@@ -128,6 +128,15 @@ const SPECIAL = {
     rounds: [{ settings: SOON, strikes: [at('runTask.turn', 'outage', { call: 0, phase: 'before' })] }],
   }),
 
+  'gateway/outages': ({ at }) => ({
+    rounds: [
+      ...eachAlone(['relay', 'call', 'ledger'].map((part) => at(`runTask.${part}`, 'kill-gateway'))),
+      round(at('runTask.call', 'kill-worker', { meanwhile: 'kill-gateway' })),
+      round(at('runTask.call', 'kill-container', { phase: 'after' })),
+      round(at('runTask.call', 'outage', { phase: 'before' })),
+    ],
+  }),
+
   'run/engine': ({ at }) => ({
     needs: { engine: true },
     rounds: eachAlone([
@@ -163,11 +172,12 @@ const SPECIAL = {
 
 /** Roughly the longest first, so that the lanes end together. */
 const PLAN = [
-  ...['sweep', 'flag', 'native', 'native-container', 'regrade'].map(badCalls),
-  ...['batches', 'native-serial', 'regrade'].map(cancels),
-  ...['sweep', 'flag', 'native', 'native-container', 'regrade', 'schedule'].flatMap(kills),
+  ...['sweep', 'flag', 'native', 'native-container', 'gateway', 'regrade'].map(badCalls),
+  ...['batches', 'native-serial', 'gateway', 'regrade'].map(cancels),
+  ...['sweep', 'flag', 'native', 'native-container', 'gateway', 'regrade', 'schedule'].flatMap(kills),
   reaping('run', ['deployTarget', 'createTask', 'teardown']),
   reaping('native-serial', ['runTask.start', 'runTask.agent']),
+  reaping('gateway', ['runTask.relay', 'runTask.call']),
   ...Object.entries(SPECIAL),
   ...['batches', 'native-container'].map(interruptions),
 ];

@@ -103,9 +103,11 @@ export async function openWorld(lane, saboteur, needs = {}) {
       };
     },
 
-    /** Kills or removes the run's one container. */
+    /** Kills or removes the run's one sandbox or target. */
     async endContainer(how) {
-      const { containers } = await listResources(docker, labels);
+      const containers = (await listResources(docker, labels)).containers.filter(
+        ({ Labels }) => !Labels['proofrun.relay'],
+      );
       ok(containers.length === 1, `the run has ${containers.length} containers`);
       const container = docker.getContainer(containers[0].Id);
       await (how === 'remove' ? container.remove({ force: true }) : container.kill().then(() => container.wait()));

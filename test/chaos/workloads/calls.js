@@ -12,4 +12,7 @@ export const AT_WORK = /^agent GET \/work/;
 /** Every step that takes up its work again reads or writes a checkpoint. */
 export const RECOVERY = /^store .* checkpoints /;
 
+/** These calls are the agent's, and go on whatever becomes of the worker. */
+export const isAgents = (system) => system === 'agent' || system === 'provider';
+
 export const systemOf = (pattern) => /^\^(\w+)/.exec(pattern.source)[1];

@@ -5,7 +5,8 @@
 //   prepare(stage)                starts its stand-ins, and writes its files
 //   read(world, id, records)      the run and its trials, as checks.js wants them
 //   leftovers(world, records)     what it alone can leave behind
+import { GATEWAY } from './gateway.js';
 import { NATIVE } from './native.js';
 import { SECURITY } from './security.js';
 
-export const WORKLOADS = { ...SECURITY, ...NATIVE };
+export const WORKLOADS = { ...SECURITY, ...NATIVE, ...GATEWAY };

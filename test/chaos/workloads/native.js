@@ -4,7 +4,7 @@ import { serveStandIn } from '../../../dist/demo/http.js';
 import { APP_IMAGE } from '../../support/images.js';
 import { AT_WORK, checkpoint, claimOf, NEW_CONTAINER, PUBLISH, REMOVE_CONTAINER, START_CONTAINER } from './calls.js';
 
-const ofTry = (name) => checkpoint(`task \\d+\\.\\d+ ${name}`);
+export const ofTry = (name) => checkpoint(`task \\d+\\.\\d+ ${name}`);
 
 const OPENING = {
   preflightNative: { calls: [claimOf('native')] },
@@ -82,7 +82,7 @@ async function prepareContainer(stage) {
   await world.container.start();
 }
 
-function read(world, id) {
+export function readNative(world, id) {
   const file = world.resultFiles().find(({ run_id }) => run_id === id);
   if (!file) throw new Error(`${id} has no result file`);
   const trials = file.rows.map(({ restarts, logs, transcript, ...row }) => ({
@@ -103,7 +103,7 @@ async function leftoversInContainer({ container, env }) {
   return { 'files or processes in the container': await sh('ls -A /root; ps -o args | grep "^sleep 777"; true') };
 }
 
-const native = { kind: 'native', exitCode: 1, read };
+const native = { kind: 'native', exitCode: 1, read: readNative };
 const SUITE = { suite: 'suite.json', engine: 'docker' };
 
 const inImages = (parallel) => ({
