@@ -26,6 +26,7 @@ COPY --from=build /opt/proofrun/node_modules node_modules
 COPY --from=build /opt/proofrun/dist dist
 COPY package.json ./
 COPY ground_truth ground_truth
+COPY recipes recipes
 COPY store/migrations store/migrations
 
 # It stays root: the engine's socket grants that anyway, and it must remove what targets wrote to their mounts.

@@ -51,6 +51,14 @@ const DAMAGE = {
     (round, first) => (Object.assign(first, { starts: 2, restarts: 1 }), (round.starts = 3)),
   ],
   'every start of an agent belongs to a trial': [(round) => (round.starts = 3)],
+  'what the provider served is counted once, or is said to be unknown': [
+    (round) => (round.runs[0].usage = { served: 2, counted: 1, isKnown: true }),
+    (round) => (round.runs[0].usage = { served: 2, counted: 1, isKnown: false }),
+    (round) => (
+      round.struck.push({ fault: 'lose-reply', excuses: [] }),
+      (round.runs[0].usage = { served: 2, counted: 3, isKnown: false })
+    ),
+  ],
   "a schedule's runs do not overlap": [(round) => (round.runs.push(run('two')), (round.starts = 4))],
   'a cancel sticks': [cancel],
   'nothing is left behind': [(round) => round.leftovers.containers.push({})],

@@ -26,6 +26,7 @@ test.for([
   ['recipe', 'recipes/opencode.yaml'],
   ['prices', 'examples/prices.yaml'],
   ['sweep', 'examples/sweep.yaml'],
+  ['sweep', 'examples/agents-sweep.yaml'],
   ['sweep', 'examples/native-sweep.yaml'],
 ])('the %s schema takes %s, and not an empty file', ([name, file]) => {
   const valid = validator(name);
