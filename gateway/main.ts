@@ -3,34 +3,34 @@ import { rmSync } from 'node:fs';
 import { createServer, type Socket } from 'node:net';
 import { json } from 'node:stream/consumers';
 import { causeOf } from '../method/errors.ts';
-import { Gate } from './gate.ts';
+import { TryServer } from './try-server.ts';
 import { CONTROL_SOCKET, type Grant, type Order, type Receipt } from './grant.ts';
 
 /** It holds no key while it has no try, but neither should it be left behind. */
 const IDLE_MS = 5 * 60_000;
 
-const gates = new Map<string, { gate: Gate; lapse: NodeJS.Timeout }>();
-const idle = setTimeout(() => (gates.size === 0 ? process.exit() : idle.refresh()), IDLE_MS);
+const tries = new Map<string, { server: TryServer; lapse: NodeJS.Timeout }>();
+const idle = setTimeout(() => (tries.size === 0 ? process.exit() : idle.refresh()), IDLE_MS);
 
 function close(name: string): void {
-  const known = gates.get(name);
-  gates.delete(name);
+  const known = tries.get(name);
+  tries.delete(name);
   clearTimeout(known?.lapse);
-  known?.gate.close();
+  known?.server.close();
 }
 
 async function open(grant: Grant): Promise<void> {
   const { name } = grant;
-  const known = gates.get(name);
+  const known = tries.get(name);
   if (known) {
-    known.gate.grant = grant;
+    known.server.grant = grant;
     known.lapse.refresh();
     return;
   }
   // The name is a relative path, which keeps that of the socket within the system's limit.
-  const gate = new Gate(name, grant);
-  gates.set(name, { gate, lapse: setTimeout(close, grant.seconds * 1000, name) });
-  await gate.open().catch((error: unknown) => {
+  const server = new TryServer(name, grant);
+  tries.set(name, { server, lapse: setTimeout(close, grant.seconds * 1000, name) });
+  await server.open().catch((error: unknown) => {
     close(name);
     throw error;
   });

@@ -19,11 +19,11 @@ const WATCH_MS = 1000;
 
 export interface MeterMemory {
   /** From here on there may be something to clear away. */
-  gate: { token: string; folder: string };
+  admission: { token: string; folder: string };
   /** From here on the agent may have called. */
   relayPort: number;
   metered: Reading;
-  gateClosed: true;
+  meterClosed: true;
 }
 
 export interface MeteredTry extends Relay {
@@ -56,14 +56,14 @@ export class Meter {
   ) {}
 
   async token(): Promise<string> {
-    return (await this.gate()).token;
+    return (await this.admission()).token;
   }
 
   /** Keeps the gateway open for the try while `work` lasts. It stays open if this worker dies meanwhile. */
   async whileOpen<T>(terms: Terms, beside: Neighbour, work: (entrance: Entrance) => Promise<T>): Promise<T> {
     const { gateway, toolbox } = this.deps;
     const { name, memory } = this.attempt;
-    const { token, folder } = await this.gate();
+    const { token, folder } = await this.admission();
     const knownPort = await memory.get('relayPort');
     const isOver = knownPort && ((await memory.get('metered')) ?? !existsSync(folder));
     if (isOver) return work(entranceAt(knownPort, token, terms));
@@ -94,12 +94,12 @@ export class Meter {
   /** Ends the token, moves the ledger into the store, and clears the rest away. */
   async close(timedOut = false): Promise<Reading> {
     const { name, memory } = this.attempt;
-    const { folder } = await this.gate();
+    const { folder } = await this.admission();
     const reading = await memory.once('metered', async () => {
       await this.deps.gateway.close(name);
       return this.read(folder, timedOut);
     });
-    await memory.once('gateClosed', async () => {
+    await memory.once('meterClosed', async () => {
       await removeRelay(this.attempt);
       await rm(folder, { recursive: true, force: true });
       return true;
@@ -107,12 +107,12 @@ export class Meter {
     return reading;
   }
 
-  private async gate(): Promise<MeterMemory['gate']> {
+  private async admission(): Promise<MeterMemory['admission']> {
     const { name, memory } = this.attempt;
     const folder = path.join(this.deps.gateway.folder, name);
-    const gate = await memory.keep('gate', { token: `proofrun-${randomBytes(24).toString('hex')}`, folder });
-    if (gate.folder === folder) return gate;
-    throw new Outage(`This try's ledger is in ${gate.folder}; set PROOFRUN_HOME as it was when the run began.`);
+    const admission = await memory.keep('admission', { token: `proofrun-${randomBytes(24).toString('hex')}`, folder });
+    if (admission.folder === folder) return admission;
+    throw new Outage(`This try's ledger is in ${admission.folder}; set PROOFRUN_HOME as it was when the run began.`);
   }
 
   private async read(folder: string, timedOut: boolean): Promise<Reading> {

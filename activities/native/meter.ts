@@ -48,9 +48,9 @@ export async function closeMeters(
   checkpoints: string[],
 ) {
   for (const name of checkpoints) {
-    const [, index, restarts] = /^task (\d+)\.(\d+) gate$/.exec(name)?.map(Number) ?? [];
+    const [, index, restarts] = /^task (\d+)\.(\d+) admission$/.exec(name)?.map(Number) ?? [];
     const task = index === undefined ? undefined : run.plan.tasks[index];
-    if (!task || checkpoints.includes(name.replace(/gate$/, 'gateClosed'))) continue;
+    if (!task || checkpoints.includes(name.replace(/admission$/, 'meterClosed'))) continue;
     await meterOf({ deps, run, source, task, index: Number(index) }, Number(restarts)).close();
   }
 }

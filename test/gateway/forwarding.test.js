@@ -224,14 +224,14 @@ describe('the ledger', () => {
     const rig = await openRig(undefined, { budget: { maxTokens: 2000 } });
     const messages = [{ role: 'user', content: 'Hello' }];
     await rig.ask('chat', { messages });
-    rig.gate.close();
+    rig.server.close();
     appendFileSync(
       rig.ledgerFile,
       `{"call":2,"at":1,"route":"POST","model":"gpt-5","hasTools":false}\n{"call":2,"ende`,
     );
-    await rig.openGate();
+    await rig.openServer();
 
-    // The first may meet the connection that the old gate closed.
+    // The first may meet the connection that the old server closed.
     await rig.fetch('/openai/v1/models').catch(() => {});
     expect([(await rig.ask('chat', { messages })).status, (await rig.ask('chat', { messages })).status]).toEqual([
       200, 402,

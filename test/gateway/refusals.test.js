@@ -48,7 +48,7 @@ test('closing ends the token and the calls in flight, which are then in the ledg
   const rig = await openRig(() => new Promise(() => {}));
   const waiting = rig.ask('chat').catch(() => 'cut off');
   await vi.waitUntil(() => rig.provider.calls.length, 60_000);
-  rig.gate.close();
+  rig.server.close();
   expect(rig.calls()).toMatchObject([{ outcome: { how: 'abandoned', wasHeard: false }, use: { isWhole: false } }]);
   expect(await waiting).toBe('cut off');
   await expect(rig.ask('chat')).rejects.toThrow();

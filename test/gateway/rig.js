@@ -1,4 +1,4 @@
-// One try's gate in this process, before a scripted provider, with the vendors' own SDKs as its clients.
+// One try's server in this process, before a scripted provider, with the vendors' own SDKs as its clients.
 import { once } from 'node:events';
 import { mkdtempSync, readFileSync, rmSync } from 'node:fs';
 import { connect, createServer } from 'node:net';
@@ -8,7 +8,7 @@ import Anthropic from '@anthropic-ai/sdk';
 import { GoogleGenAI } from '@google/genai';
 import OpenAI from 'openai';
 import { onTestFinished, vi } from 'vitest';
-import { Gate } from '../../gateway/gate.ts';
+import { TryServer } from '../../gateway/try-server.ts';
 import { BASE_PATHS, FILES } from '../../gateway/grant.ts';
 import { callsIn } from '../../method/metering/ledger.ts';
 import { PROVIDER_SETTINGS } from '../../method/metering/providers.ts';
@@ -67,7 +67,7 @@ const PATHS = {
 
 export async function openRig(script, terms = {}) {
   const provider = await startScriptedProvider(script);
-  const folder = mkdtempSync(join(tmpdir(), 'proofrun-gate-'));
+  const folder = mkdtempSync(join(tmpdir(), 'proofrun-try-'));
   const upstreams = Object.entries(PROVIDER_SETTINGS).map(([name, { url, key }]) => [
     name,
     { url: provider.env[url], key: PROVIDER_KEY, keySetting: key },
@@ -83,10 +83,10 @@ export async function openRig(script, terms = {}) {
 
   // The SDKs speak only TCP.
   const relay = createServer((client) => {
-    const gate = connect(join(folder, FILES.socket));
-    client.pipe(gate).pipe(client);
-    client.on('error', () => {}).on('close', () => gate.destroy());
-    gate.on('error', () => client.destroy());
+    const server = connect(join(folder, FILES.socket));
+    client.pipe(server).pipe(client);
+    client.on('error', () => {}).on('close', () => server.destroy());
+    server.on('error', () => client.destroy());
   });
   await once(relay.listen(0, '127.0.0.1'), 'listening');
   const origin = `http://127.0.0.1:${relay.address().port}`;
@@ -115,14 +115,14 @@ export async function openRig(script, terms = {}) {
       const response = await rig.post(...args);
       return { status: response.status, headers: response.headers, text: await response.text() };
     },
-    async openGate() {
-      rig.gate = new Gate(folder, grant);
-      await rig.gate.open();
+    async openServer() {
+      rig.server = new TryServer(folder, grant);
+      await rig.server.open();
     },
   };
-  await rig.openGate();
+  await rig.openServer();
   onTestFinished(async () => {
-    rig.gate.close();
+    rig.server.close();
     relay.close();
     await provider.close();
     rmSync(folder, { recursive: true });

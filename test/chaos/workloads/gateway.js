@@ -10,11 +10,11 @@ import { ofTry, readNative } from './native.js';
 const TOKENS_A_CALL = 1050;
 
 const STEPS = {
-  'runTask.gate': { calls: [ofTry('gate')] },
+  'runTask.admission': { calls: [ofTry('admission')] },
   'runTask.relay': { calls: [NEW_CONTAINER, START_CONTAINER, ofTry('relayPort')], since: ofTry('prepared') },
   'runTask.call': { calls: [/^provider POST/] },
   'runTask.ledger': {
-    calls: [/^store insert into logs .*ledger/, ofTry('metered'), REMOVE_CONTAINER, ofTry('gateClosed')],
+    calls: [/^store insert into logs .*ledger/, ofTry('metered'), REMOVE_CONTAINER, ofTry('meterClosed')],
     since: ofTry('job result agent'),
   },
   releaseSandbox: { calls: [checkpoint('sandboxReleased')] },

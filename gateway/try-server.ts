@@ -38,7 +38,7 @@ interface Admitted {
   call?: MeteredCall;
 }
 
-export class Gate {
+export class TryServer {
   private readonly ledger: Ledger;
   private readonly inFlight = new Set<MeteredCall>();
   private readonly server;
