@@ -12,7 +12,10 @@ export const WORKER_READY = /^store select pg_advisory_lock_shared/;
 const LOOK_MS = 300;
 
 const flagsOf = (input) =>
-  Object.entries(input).flatMap(([key, value]) => [`--${key.replace(/[A-Z]/g, '-$&').toLowerCase()}`, String(value)]);
+  Object.entries(input).flatMap(([key, value]) => [
+    `--${key.replace(/[A-Z]/g, '-$&').toLowerCase()}`,
+    ...(value === true ? [] : [String(value)]),
+  ]);
 
 /** `host` is `foreground`, where each run is a command, or `worker`, where one `proofrun worker` serves them all. */
 export function createOperator({ world, saboteur }, host) {

@@ -8,6 +8,7 @@ import { checkpoint, NEW_CONTAINER, REMOVE_CONTAINER, START_CONTAINER } from './
 import { ofTry, readNative } from './native.js';
 
 const TOKENS_A_CALL = 1050;
+const USAGE_KEYS = ['tokens', 'cost_usd', 'known_cost_usd', 'models', 'remarks'];
 
 const STEPS = {
   'runTask.admission': { calls: [ofTry('admission')] },
@@ -56,9 +57,8 @@ async function prepare({ world }) {
 function read(world, id) {
   const run = readNative(world, id);
   const { spent } = world.resultFiles().find(({ run_id }) => run_id === id);
-  const trials = run.trials.map(
-    ({ result: { tokens, cost_usd, known_cost_usd, models, remarks, ...result }, ...trial }) => ({ ...trial, result }),
-  );
+  const withoutUsage = (row) => Object.fromEntries(Object.entries(row).filter(([key]) => !USAGE_KEYS.includes(key)));
+  const trials = run.trials.map((trial) => ({ ...trial, result: withoutUsage(trial.result) }));
   const served = world.provider.calls.splice(0).length * TOKENS_A_CALL;
   return { ...run, trials, usage: { served, counted: spent.tokens ?? 0, isKnown: spent.cost_usd !== null } };
 }
