@@ -38,7 +38,8 @@ export class Ledger {
     this.wordBytes = earlier.length;
     for (const call of callsIn(earlier)) {
       this.calls = call.call;
-      for (const hash of call.said.map(hashOf)) this.known.set(hash, (this.known.get(hash) ?? 0) + 1);
+      for (const hash of call.said.map((message) => hashOf({ message, hasTools: call.hasTools })))
+        this.known.set(hash, (this.known.get(hash) ?? 0) + 1);
       if (call.endedAt === Infinity) this.end(call.call, lostEnding(call, Date.now()), call.model);
       else this.ended.push({ model: call.model, outcome: call.outcome, use: call.use });
     }
@@ -55,13 +56,14 @@ export class Ledger {
   }
 
   /** Enters those of a request's messages that no earlier one had. The model's own are known from its answers. */
-  say(call: number, messages: readonly Message[]): void {
+  say(call: number, messages: readonly Message[], hasTools: boolean): void {
     const inRequest = new Map<string, number>();
     const isFirst = this.known.size === 0;
     const said = messages.flatMap((message) => {
       if (message.role === 'assistant' && !isFirst) return [];
       const masked = { ...message, text: this.mask(message.text) };
-      const hash = hashOf(masked);
+      // The main loop keeps its prompt, though a call for a title has had it first.
+      const hash = hashOf({ message: masked, hasTools });
       const times = (inRequest.get(hash) ?? 0) + 1;
       inRequest.set(hash, times);
       if (times <= (this.known.get(hash) ?? 0) || this.isFull()) return [];
@@ -81,7 +83,7 @@ export class Ledger {
     this.refusals.set(outcome.ground, times);
     if (times > MOST_REFUSALS) return;
     const call = this.begin(beginning);
-    this.say(call, messages);
+    this.say(call, messages, beginning.hasTools);
     this.end(call, { endedAt: beginning.at, outcome }, beginning.model);
   }
 

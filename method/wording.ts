@@ -9,8 +9,10 @@ export function duration(seconds: number): string {
 }
 
 /** Cents from a dollar up, and three significant digits below it. */
-export const dollars = (usd: number): string =>
-  `$${usd.toLocaleString('en-US', usd >= 1 || usd === 0 ? { minimumFractionDigits: 2, maximumFractionDigits: 2 } : { minimumSignificantDigits: 2, maximumSignificantDigits: 3 })}`;
+export function dollars(usd: number): string {
+  const rounded = Number(usd >= 1 ? usd.toFixed(2) : usd.toPrecision(3));
+  return `$${rounded.toLocaleString('en-US', { minimumFractionDigits: 2, maximumFractionDigits: 12 })}`;
+}
 
 /** For a command that a person will paste. */
 export const shellWord = (text: string): string =>

@@ -66,7 +66,7 @@ export function endingOf(attempt: Pick<Standing, 'outcome' | 'reason'> | undefin
   return attempt.reason ?? attempt.outcome ?? (sweep.outcome ? 'terminated' : 'under way');
 }
 
-const DEMO: Block = {
+export const DEMO: Block = {
   kind: 'demo',
   text: 'Demo: a scripted stand-in took part. These numbers say nothing about a real agent.',
 };

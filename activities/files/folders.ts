@@ -14,9 +14,9 @@ import { writeOutput, writeResultFiles } from './results.ts';
 
 type Sweep = { id: string; folder: string };
 
-async function writeTranscript(folder: string, log: string, content: Buffer, { run_id }: Result): Promise<void> {
+async function writeTranscript(folder: string, log: string, content: Buffer, { run_id, demo }: Result): Promise<void> {
   const title = path.dirname(log).split('/').slice(1).join(', ');
-  const document = trajectoryDocument(title, trajectory.parse(JSON.parse(content.toString())));
+  const document = trajectoryDocument(title, trajectory.parse(JSON.parse(content.toString())), demo);
   const parent = { text: `Run ${run_id}`, link: path.relative(path.dirname(log), FORMATS.html.file) };
   await writeOutput(path.join(folder, pageBeside(log)), await pageOf({ ...document, parent }));
 }

@@ -18,7 +18,8 @@ const PLACEHOLDER = /\{(model|url|token|state)\}/g;
 export type Placeholders = Record<'model' | 'url' | 'token' | 'state', string>;
 
 const content = z
-  .json()
+  .unknown()
+  .refine((value) => value !== null, "is blank; write '' if it is to be empty")
   .describe('text, or data that is written as JSON; {model}, {url}, {token} and {state} are filled in');
 
 const EXACT_VERSION = /^\d+\.\d+\.\d+(-[\w.-]+)?$/;
@@ -62,7 +63,7 @@ export type Recipe = z.output<typeof recipeFile>;
 export const isRecipeFile = (agent: string): boolean => /[/.]/.test(agent);
 
 /** A variable's value or a file's content. Inside JSON, what is filled in is escaped. */
-export function filledIn(value: z.output<typeof content>, values: Placeholders): string {
+export function filledIn(value: unknown, values: Placeholders): string {
   const isText = typeof value === 'string';
   return (isText ? value : JSON.stringify(value)).replace(PLACEHOLDER, (_, name: keyof Placeholders) =>
     isText ? values[name] : JSON.stringify(values[name]).slice(1, -1),

@@ -70,7 +70,7 @@ describe.concurrent.for(['docker', 'podman'])('on %s', (engine) => {
       );
       const page = 'logs/task-1/try-1/transcript.html';
       expect(world.read('benchmark-results/native/run/report.html')).toContain(`href="${page}"`);
-      expect(world.read(`benchmark-results/native/run/${page}`)).toContain('Done.');
+      expect(world.read(`benchmark-results/native/run/${page}`)).toMatch(/Demo: a scripted stand-in[^]*Done\./);
       expect([await sandbox.fresh(), triesLeft(world)]).toEqual([[], []]);
     },
   );

@@ -34,6 +34,7 @@ describe('recipes', () => {
     [{ program: undefined }, 'program is missing'],
     [{ command: 'agent --model {model}' }, 'holds {model}, which is not filled in there'],
     [{ variables: { MODEL: { model: null } } }, 'holds a bare {model}; put it in quotes'],
+    [{ variables: { MODEL: null } }, 'variables.MODEL is blank'],
     [{ api: 'openai' }, 'one of chat, responses, messages, gemini'],
   ])('%j is refused', ([changes, words]) => {
     const recipe = {

@@ -94,3 +94,12 @@ test('arguments that are no object, a result without a call, a side call and unk
   expect(final_metrics).toEqual({ total_steps: 3 });
   expect(trajectoryOf('try', AGENT, [])).toBeUndefined();
 });
+
+test('the main loop has its prompt, though a call for a title had it first', async () => {
+  const rig = await openRig();
+  const messages = [{ role: 'user', content: 'List it.' }];
+  await rig.ask('chat', { messages });
+  await rig.ask('chat', { messages, tools: [{ type: 'function' }] });
+  const { steps } = trajectoryOf('try', AGENT, rig.calls());
+  expect(steps.filter(({ extra }) => !extra?.side_call).map(({ message }) => message)).toEqual(['List it.', 'Done.']);
+});

@@ -145,3 +145,14 @@ describe('the self-judge guard', () => {
     expect(await grade()).toMatchObject({ self_judge_allowed: true, result: { detected: 1 } });
   });
 });
+
+test("the judge's calls are counted and priced, the battery's too, and its first contact not", async ({
+  world,
+  expect,
+}) => {
+  const prices = world.write('prices.json', { models: { [world.judge.model]: { input: 1, output: 2 } } });
+  const { judge_usage: used } = await world.json(world.urlRun(), { PROOFRUN_PRICES: prices });
+  expect(used.models).toMatchObject([{ calls: world.judge.requests.length - 1, unknown_calls: 0 }]);
+  expect(used.tokens.input_tokens).toBeGreaterThan(0);
+  expect(used.cost_usd).toBeCloseTo((used.tokens.input_tokens + 2 * used.tokens.output_tokens) / 1e6, 9);
+});

@@ -213,7 +213,7 @@ describe('turns that version 0.1.0 stored', () => {
 describe('a budget', () => {
   test.for([
     [{ maxTokens: 24 }, '24 tokens'],
-    [{ maxCost: 0.00005 }, '$0.000050'],
+    [{ maxCost: 0.00005 }, '$0.00005'],
   ])('of %j ends the work as a result, after the tools that were paid for', async ([budget, words]) => {
     const { model, scripts, work } = await scene(TOUCH, TOUCH, TOUCH);
     expect(await work(budget, 'gpt-5')).toMatchObject({

@@ -138,7 +138,7 @@ test('the plot of score against cost marks a lower bound, and leaves out an arm 
   await open(documentOf(costSweep()));
   expect(await page.locator('.costs li').allInnerTexts()).toEqual([
     expect.stringMatching(/^large\s+9\/12 .* \$0\.42 a task$/),
-    expect.stringMatching(/^small\s+3\/12 .* at least \$0\.030 a task$/),
+    expect.stringMatching(/^small\s+3\/12 .* at least \$0\.03 a task$/),
   ]);
   const [large, small] = await page
     .locator('.costs circle')

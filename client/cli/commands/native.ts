@@ -39,6 +39,8 @@ export function native(program: Command): void {
     .option('--dry-run', 'print the selected tasks, and start nothing')
     .action(async ({ detach, json, dryRun, ...flags }: LaunchFlags & { dryRun?: boolean }) => {
       const settings = parseFlags(nativeInput, withAbsolutePaths(flags));
+      // Before any service is started for a run that would be refused.
+      if (settings.agent) await (await import('../../../activities/files/recipes.ts')).loadRecipe(settings.agent);
       if (dryRun) return showTasks(settings, { json });
       await selectedTasks(settings);
       await launch('native', settings, { detach, json }, settings);
