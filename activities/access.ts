@@ -22,8 +22,9 @@ export interface Access {
   judge: JudgeAccess;
   /** The endpoint of the native benchmark's openai subject. */
   openai: { url: string; apiKey?: string };
-  /** The gateway's upstreams: those for which a key or a base URL is set. */
-  providers: Partial<Record<Provider, { url: string; apiKey?: string }>>;
+  /** Where the gateway sends a provider's calls. Undefined unless a key or a base URL is set for it. */
+  upstream: (provider: Provider) => { url: string; apiKey?: string } | undefined;
+  providerKeys: string[];
   /** The user's own prices. */
   pricesFile?: string;
   /** The variables that a run may have passed into its sandbox, with their values where they are set. */

@@ -8,6 +8,9 @@ import { hasPrice } from '../method/metering/price.ts';
 import type { Use } from '../method/metering/usage.ts';
 import type { Grant } from './grant.ts';
 
+/** A budget does not see these calls, which would otherwise have no bound. */
+const MOST_CUT_OFF = 10;
+
 export interface Objection {
   ground: Ground;
   status: number;
@@ -21,6 +24,8 @@ export interface History {
   /** With the calls in flight, as far as they have said. */
   uses(): Use[];
   answered(): Use[];
+  /** How many calls have ended with their usage unknown. */
+  cutOff(): number;
 }
 
 const isAccountTrouble = (outcome: Outcome) =>
@@ -36,7 +41,7 @@ export function objectionTo(
   const { budget, prices, allowWebTools } = grant;
   // Some agents take an empty account's 429 for a rate limit, and would ask again until their time is up.
   if (history.outcomes.slice(-2).filter(isAccountTrouble).length === 2) {
-    return { ground: 'account', status: 402, why: "The provider has twice refused this account's key or credit." };
+    return { ground: 'repeated', status: 402, why: "The provider has twice refused this account's key or credit." };
   }
   if (request.inBackground) {
     return { ground: 'body', status: 400, why: 'The gateway cannot meter a call with `background`, and refused it.' };
@@ -51,6 +56,13 @@ export function objectionTo(
   const spent = whySpent(budget, history.uses());
   // Not 429, which agents take for a reason to wait and ask again.
   if (spent) return { ground: 'budget', status: 402, why: spent };
+  if (history.cutOff() >= MOST_CUT_OFF) {
+    return {
+      ground: 'repeated',
+      status: 402,
+      why: `${MOST_CUT_OFF} calls were cut off before their usage came, so the budget cannot be kept.`,
+    };
+  }
   const uncountable = [
     request.hidesUsage && 'The agent streams without `stream_options.include_usage`, so no budget can be kept.',
     budget.maxCost !== undefined && !hasPrice(model, { url, prices }) && unpriced(model),

@@ -1,8 +1,8 @@
 // Follows one call to a model, and says what became of it.
 import type { IncomingHttpHeaders } from 'node:http';
 import { adviceOn, effectiveStatus, explanationOf, quotable, troubleOf } from '../method/chat/complaint.ts';
-import { causeOf } from '../method/errors.ts';
-import { answerIn, type Api, emptyReply } from '../method/metering/apis/api.ts';
+import { causeOf, wasNeverSent } from '../method/errors.ts';
+import { answerIn, type Api, emptyReply, hasWords } from '../method/metering/apis/api.ts';
 import type { Ending, Outcome } from '../method/metering/ledger.ts';
 import type { OwnPrices } from '../method/metering/own-prices.ts';
 import { useOf } from '../method/metering/price.ts';
@@ -11,9 +11,6 @@ import { STAND_IN_HEADER } from '../method/vocabulary.ts';
 import type { Watcher } from './forward.ts';
 import type { Upstream } from './grant.ts';
 import { Reader } from './reader.ts';
-
-/** These come before a byte of the request has left, so nothing was billed. */
-const NEVER_SENT = /^(ECONNREFUSED|ENOTFOUND|EAI_AGAIN|E(HOST|NET)UNREACH|UND_ERR_CONNECT_TIMEOUT)$|CERT|_SSL_|_TLS_/;
 
 export interface Terms {
   api: Api;
@@ -45,9 +42,11 @@ export class MeteredCall implements Watcher {
   }
 
   chunk(chunk: Buffer): void {
-    this.heardAt = Date.now();
-    this.wasHeard = true;
-    this.reader?.feed(chunk);
+    if (!this.reader) return;
+    this.reader.feed(chunk);
+    const { reply } = this.reader;
+    this.wasHeard ||= reply.isWriting === true || hasWords(reply);
+    if (this.wasHeard) this.heardAt = Date.now();
   }
 
   end(): void {
@@ -67,8 +66,7 @@ export class MeteredCall implements Watcher {
   /** So far. Undefined if the call cost nothing. */
   use(): Use | undefined {
     const { model, upstream, prices } = this.terms;
-    const { code = '' } = (this.broken ?? {}) as NodeJS.ErrnoException;
-    if (this.status === undefined ? NEVER_SENT.test(code) : this.status >= 300) return undefined;
+    if (this.status === undefined ? wasNeverSent(this.broken) : this.status >= 300) return undefined;
     return this.reader ? useOf(this.reader.reply, model, { url: upstream.url, prices }) : { model, isWhole: false };
   }
 
@@ -76,11 +74,10 @@ export class MeteredCall implements Watcher {
     if (this.hasEnded) return;
     this.hasEnded = true;
     const outcome = this.outcome(agentLeft);
-    const answer = answerIn(this.reader?.reply ?? emptyReply());
-    const hasWords = outcome.how === 'answered' || answer.text || answer.reasoning || answer.toolCalls.length > 0;
+    const reply = this.reader?.reply ?? emptyReply();
     this.onEnd({
       ...{ endedAt: Date.now(), outcome, use: this.use() },
-      ...(hasWords && { answer }),
+      ...((outcome.how === 'answered' || hasWords(reply)) && { answer: answerIn(reply) }),
       ...(this.standIn && { standIn: true }),
     });
   }

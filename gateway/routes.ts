@@ -3,7 +3,8 @@ import { type ApiName, type Provider, PROVIDERS } from '../method/metering/apis/
 import { BASE_PATHS } from './grant.ts';
 
 const GEMINI_MODELS = String.raw`/v1(?:alpha|beta)?/models`;
-const NAME = String.raw`\w[\w.@-]*`;
+/** Routers have names such as google/gemini-2.5-pro. */
+const NAME = String.raw`(?:\w[\w.@-]*[/:])*\w[\w.@-]*`;
 
 /** Those with no API cost nothing: the counts that they give are not usage. */
 const ROUTES: Record<Provider, [pattern: string, api?: ApiName][]> = {
@@ -11,7 +12,7 @@ const ROUTES: Record<Provider, [pattern: string, api?: ApiName][]> = {
     ['POST /chat/completions', 'chat'],
     ['POST /responses(?:/compact)?', 'responses'],
     ['POST /responses/input_tokens'],
-    [String.raw`GET /models(?:/\w[\w.:@-]*)?`],
+    [`GET /models(?:/${NAME})?`],
   ],
   anthropic: [['POST /v1/messages', 'messages'], ['POST /v1/messages/count_tokens'], [`GET /v1/models(?:/${NAME})?`]],
   gemini: [

@@ -154,6 +154,7 @@ export class TryServer {
         .filter((call) => call.model === model && call.outcome.how !== 'refused')
         .map((call) => call.outcome),
       uses: () => [...usesIn(ended), ...[...this.inFlight].flatMap((call) => call.use() ?? [])],
+      cutOff: () => usesIn(ended).filter((use) => !use.isWhole).length,
       answered: () => usesIn(ended.filter(({ outcome }) => outcome.how === 'answered')),
     };
   }

@@ -64,6 +64,12 @@ export function isBug(error: unknown): boolean {
   return MISTAKES.includes(name) && (error.cause === undefined || isBug(error.cause));
 }
 
+const NEVER_SENT = /^(ECONNREFUSED|ENOTFOUND|EAI_AGAIN|E(HOST|NET)UNREACH|UND_ERR_CONNECT_TIMEOUT)$|CERT|_TLS_/;
+
+/** Whether a request failed before a byte of it had left, so that it cannot have been billed. */
+export const wasNeverSent = (error: unknown): boolean =>
+  error instanceof Error && (NEVER_SENT.test((error as NodeJS.ErrnoException).code ?? '') || wasNeverSent(error.cause));
+
 /** The innermost cause in a few words: `fetch failed` says less than the `ECONNREFUSED` inside it. */
 export function causeOf(error: unknown): string {
   if (error instanceof AggregateError) return causeOf(error.errors[0]);

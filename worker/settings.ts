@@ -4,6 +4,7 @@ import type { Access } from '../activities/access.ts';
 import { hashOf } from '../method/hash.ts';
 import { count, httpUrl } from '../method/input/fields.ts';
 import { parse } from '../method/input/parse.ts';
+import type { Provider } from '../method/metering/apis/api.ts';
 import { PROVIDER_SETTINGS } from '../method/metering/providers.ts';
 import { variableNames } from '../method/native/input.ts';
 import { SHARED_QUEUE } from '../method/vocabulary.ts';
@@ -22,10 +23,6 @@ const variables = z.object({
   JUDGE_API_KEY: secret.optional(),
   OPENAI_BASE_URL: httpUrl().optional(),
   OPENAI_API_KEY: secret.optional(),
-  ANTHROPIC_BASE_URL: httpUrl().optional(),
-  ANTHROPIC_API_KEY: secret.optional(),
-  GOOGLE_GEMINI_BASE_URL: httpUrl().optional(),
-  GEMINI_API_KEY: secret.optional(),
   PROOFRUN_PRICES: z.string().optional(),
   // An engine's default address pools hold 31 networks.
   PROOFRUN_MAX_TARGETS: count().default(20),
@@ -43,17 +40,18 @@ export interface Origins {
   passEnv?: readonly string[];
 }
 
-function providersIn(set: z.output<typeof variables>): Access['providers'] {
-  const entries = Object.entries(PROVIDER_SETTINGS).flatMap(([provider, { url, key, vendor }]) =>
-    set[url] || set[key] ? [[provider, { url: set[url] ?? vendor, apiKey: set[key] }] as const] : [],
-  );
-  return Object.fromEntries(entries);
+/** Other programs read these variables too, so a value that we cannot use stops only a run that needs it. */
+function upstreamIn(given: Record<string, string | undefined>, provider: Provider): ReturnType<Access['upstream']> {
+  const { url, key, vendor } = PROVIDER_SETTINGS[provider];
+  const set = parse(z.object({ [url]: httpUrl().optional(), [key]: secret.optional() }), given, 'The environment');
+  return set[url] || set[key] ? { url: set[url] ?? vendor, apiKey: set[key] } : undefined;
 }
 
 export function readAccess(origins: Origins = {}, env = process.env): Access {
   const { artexUrl, judgeUrl, openaiUrl, passEnv = [] } = origins;
   const filled = Object.entries(env).flatMap(([name, value]) => (value?.trim() ? [[name, value.trim()] as const] : []));
-  const set = parse(variables, Object.fromEntries(filled), 'The environment');
+  const given = Object.fromEntries(filled);
+  const set = parse(variables, given, 'The environment');
   // A key with no URL beside it is someone else's, and does not go to the default.
   const modelUrl = openaiUrl ?? set.OPENAI_BASE_URL;
   return {
@@ -65,7 +63,8 @@ export function readAccess(origins: Origins = {}, env = process.env): Access {
     },
     judge: { url: judgeUrl ?? set.JUDGE_BASE_URL, model: set.JUDGE_MODEL, apiKey: set.JUDGE_API_KEY },
     openai: modelUrl ? { url: modelUrl, apiKey: set.OPENAI_API_KEY } : { url: OLLAMA },
-    providers: providersIn({ ...set, OPENAI_BASE_URL: modelUrl }),
+    upstream: (provider) => upstreamIn({ ...given, OPENAI_BASE_URL: modelUrl }, provider),
+    providerKeys: Object.values(PROVIDER_SETTINGS).flatMap(({ key }) => given[key] ?? []),
     pricesFile: set.PROOFRUN_PRICES,
     passable: new Map([...set.PROOFRUN_PASS_ENV, ...passEnv].map((name) => [name, env[name]])),
     maxTargets: set.PROOFRUN_MAX_TARGETS,
@@ -77,7 +76,5 @@ export function readAccess(origins: Origins = {}, env = process.env): Access {
 export const hostName = (env = process.env): string =>
   `${SHARED_QUEUE}@${env.PROOFRUN_HOST || hostname()}-${hashOf(env.DOCKER_HOST ?? '').slice(0, 6)}`;
 
-export const secretsOf = ({ artex, judge, providers, passable }: Access): string[] =>
-  [artex.token, judge.apiKey, ...Object.values(providers).map(({ apiKey }) => apiKey), ...passable.values()].filter(
-    (value) => value !== undefined,
-  );
+export const secretsOf = ({ artex, judge, providerKeys, passable }: Access): string[] =>
+  [artex.token, judge.apiKey, ...providerKeys, ...passable.values()].filter((value) => value !== undefined);

@@ -1,8 +1,9 @@
+import { randomUUID } from 'node:crypto';
 import type OpenAI from 'openai';
 import { fetch, request } from 'undici';
 import { type ChatMessage, type Choice, completion, finishOf, type Usage } from '../../method/chat/completion.ts';
 import { textOfContent } from '../../method/chat/content.ts';
-import { causeOf, Outage } from '../../method/errors.ts';
+import { causeOf, Outage, wasNeverSent } from '../../method/errors.ts';
 import { LIMITS, megabytes } from '../../method/limits.ts';
 import { emptyReply } from '../../method/metering/apis/api.ts';
 import { chatApi } from '../../method/metering/apis/chat.ts';
@@ -86,25 +87,37 @@ function replyIn(data: unknown, { status, headers }: Response, endpoint: Endpoin
   if (!choice || (!choice.message && finish === 'finished')) {
     throw new Outage(`${endpoint.name} at ${endpoint.url} did not answer with a chat completion.`);
   }
-  const reply = emptyReply();
-  chatApi.read(reply, data);
-  return { choice, usage, use: useOf(reply, sent.model, endpoint), standIn: headers.has(STAND_IN_HEADER) };
+  return { choice, usage, standIn: headers.has(STAND_IN_HEADER) };
+}
+
+/** Notes a call, and returns what notes its end. */
+async function noteCall({ notes }: Endpoint, model: string): Promise<(use?: Use) => Promise<unknown>> {
+  const id = randomUUID();
+  await notes?.keep(`call sent ${id}`, { model });
+  // A reply that was paid for is worth more than its count.
+  return async (use) => notes?.keep(`call done ${id}`, { use }).catch(() => undefined);
 }
 
 /** One call to an OpenAI-compatible endpoint. Temporal owns the retries. */
 export async function chat(endpoint: Endpoint, body: ChatRequest): Promise<ChatReply> {
   const client = await clientFor(endpoint);
+  const noteEnd = await noteCall(endpoint, body.model);
   // The client's own timeout ends with the headers; ours also covers a stalled body.
   return withDeadline(endpoint.timeout, async (signal) => {
     const { data, response } = await client.chat.completions
       .create(body as OpenAI.ChatCompletionCreateParamsNonStreaming, { signal })
       .withResponse()
-      .catch((error: unknown) => {
+      .catch(async (error: unknown) => {
+        if ((error as { status?: number }).status !== undefined || wasNeverSent(error)) await noteEnd();
         cancellation().throwIfAborted();
         if (signal.aborted) throw new TimedOut(`${endpoint.name} gave no answer in ${endpoint.timeout} s.`);
         throw failedCall(error, endpoint, body);
       });
-    return replyIn(data, response, endpoint, body);
+    const reply = emptyReply();
+    chatApi.read(reply, data);
+    const use = useOf(reply, body.model, endpoint);
+    await noteEnd(use);
+    return { ...replyIn(data, response, endpoint, body), use };
   });
 }
 

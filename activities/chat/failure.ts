@@ -9,8 +9,10 @@ import {
   troubleOf,
 } from '../../method/chat/complaint.ts';
 import { Outage, Refusal } from '../../method/errors.ts';
+import type { CallNotes } from '../../method/metering/call-notes.ts';
 import type { OwnPrices } from '../../method/metering/own-prices.ts';
 import { duration } from '../../method/wording.ts';
+import type { Checkpoints } from '../../store/checkpoints.ts';
 import { retryAfterMs } from '../http.ts';
 
 export interface Endpoint {
@@ -22,6 +24,8 @@ export interface Endpoint {
   keySetting: string;
   timeout: number;
   prices?: OwnPrices;
+  /** Where its calls are noted, if they are counted. */
+  notes?: Pick<Checkpoints<CallNotes>, 'keep'>;
 }
 
 /** Asking again would get the same answer. `explanation` is unmasked, so only the message may be shown. */

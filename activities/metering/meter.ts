@@ -92,12 +92,12 @@ export class Meter {
   }
 
   /** Ends the token, moves the ledger into the store, and clears the rest away. */
-  async close(timedOut = false): Promise<Reading> {
+  async close(timedOutAfter?: number): Promise<Reading> {
     const { name, memory } = this.attempt;
     const { folder } = await this.admission();
     const reading = await memory.once('metered', async () => {
       await this.deps.gateway.close(name);
-      return this.read(folder, timedOut);
+      return this.read(folder, timedOutAfter);
     });
     await memory.once('meterClosed', async () => {
       await removeRelay(this.attempt);
@@ -115,9 +115,9 @@ export class Meter {
     throw new Outage(`This try's ledger is in ${admission.folder}; set PROOFRUN_HOME as it was when the run began.`);
   }
 
-  private async read(folder: string, timedOut: boolean): Promise<Reading> {
+  private async read(folder: string, timedOutAfter?: number): Promise<Reading> {
     const { name, memory, agent, keepFile } = this.attempt;
-    if (!(await memory.get('relayPort'))) return readingOf({ calls: [], missedAt: [], timedOut });
+    if (!(await memory.get('relayPort'))) return readingOf({ calls: [], missedAt: [], timedOutAfter });
     if (!existsSync(path.join(folder, FILES.ledger))) return UNREAD;
 
     const calls = callsIn(await readFile(path.join(folder, FILES.ledger), 'utf8'));
@@ -131,6 +131,6 @@ export class Meter {
     if (lines.length > 0) await keepFile(FILES.ledger, lines.join(''));
 
     const missedAt = missed.match(/\d+/g)?.map(Number) ?? [];
-    return readingOf({ calls, missedAt, timedOut, relayDied: !(await isRelaying(this.attempt)) });
+    return readingOf({ calls, missedAt, timedOutAfter, relayDied: !(await isRelaying(this.attempt)) });
   }
 }

@@ -7,23 +7,24 @@ import type { Access } from '../access.ts';
 import { proxyFor } from '../proxy.ts';
 
 /** Of the one provider that an agent needs, or else of all that the worker is set up for. */
-export function planUpstreams({ providers }: Access, needed?: Provider): UpstreamUrls {
+export function planUpstreams({ upstream }: Access, needed?: Provider): UpstreamUrls {
   if (process.platform !== 'linux') {
     throw new Refusal('The gateway needs a worker on Linux, on the same machine as the container engine.');
   }
   const wanted = needed ? [needed] : PROVIDERS;
-  const urls = wanted.flatMap((name) => (providers[name] ? [[name, providers[name].url] as const] : []));
+  const urls = wanted.map((name) => [name, upstream(name)?.url] as const).filter(([, url]) => url);
   if (urls.length > 0) return Object.fromEntries(urls);
   const keys = wanted.map((name) => PROVIDER_SETTINGS[name].key).join(' or ');
   throw new Refusal(`The agent's model needs ${keys}, which is not set where the worker runs; put it in .env.`);
 }
 
 /** Throws a `Failure` unless this worker is set up for the planned upstreams, so that one run has one provider. */
-export function upstreamsOf({ providers }: Access, planned: UpstreamUrls, Failure: new (why: string) => Error) {
+export function upstreamsOf({ upstream }: Access, planned: UpstreamUrls, Failure: new (why: string) => Error) {
   const upstreams: Grant['upstreams'] = {};
   for (const name of PROVIDERS) {
-    const [url, own, settings] = [planned[name], providers[name], PROVIDER_SETTINGS[name]];
+    const [url, settings] = [planned[name], PROVIDER_SETTINGS[name]];
     if (!url) continue;
+    const own = upstream(name);
     if (own?.url !== url) {
       throw new Failure(`This run's model is at ${url}; set ${settings.key} and ${settings.url} as they were.`);
     }

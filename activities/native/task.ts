@@ -1,7 +1,9 @@
 // One task of a run: its tries, each in a sandbox, until one gives a row.
 import { Outage, TaskNotMeasured } from '../../method/errors.ts';
+import { isMetered } from '../../method/native/input.ts';
 import type { NativeCheckpoints, NativePlan, Row, SandboxSource } from '../../method/native/record.ts';
 import { filePath, unmeasuredRow } from '../../method/native/rows.ts';
+import { type TryCheckpoints, usageOfTry } from '../../method/native/spent.ts';
 import type { Run } from '../../method/run.ts';
 import type { Dependencies } from '../dependencies.ts';
 import { labelsOf } from '../environments/engine/labels.ts';
@@ -67,7 +69,7 @@ function gatewayFor(assignment: Assignment, meter: Meter, { place, source, secre
   const beside = { container: place.container, imageId: source.imageId };
   return {
     whileOpen: (work) => meter.whileOpen(termsOf(assignment, secrets), beside, work),
-    close: (timedOut) => meter.close(timedOut),
+    close: (timedOutAfter) => meter.close(timedOutAfter),
   };
 }
 
@@ -111,12 +113,13 @@ async function attemptInSandbox(assignment: Assignment, restarts: number): Promi
 
   // Also of a try that does not count, or whose agent wrecked the sandbox.
   const reading = await meter?.close();
+  const usage = isMetered(settings) && usageOfTry(await memory<TryCheckpoints>().all(), run.plan.model);
   if (work?.standIn ?? reading?.standIn) await saved.keep('standIn', true);
   if (work?.stillBusy) await saved.keep('agentStuck', true);
   const logs = await store.logs.paths(run.id, filePath(task, restarts));
   const kept = await saved.keep(`row ${index}`, {
     ...row,
-    ...reading?.usage,
+    ...usage,
     restarts,
     ...(getsNetwork(assignment) && { network: 'default' }),
     ...(logs.length > 0 && { logs }),

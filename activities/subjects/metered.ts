@@ -8,7 +8,7 @@ import type { Attempt } from './subject.ts';
 export async function meteredWork({ gateway }: Attempt, run: (entrance: Entrance) => Promise<Work>): Promise<Work> {
   if (!gateway) throw new Bug('The run has no gateway.');
   const work = await gateway.whileOpen(run);
-  const { stop, remarks, lastWords } = await gateway.close(work.timedOut);
+  const { stop, remarks, lastWords } = await gateway.close(work.timedOut ? (work.secs ?? Infinity) : undefined);
   return {
     ...work,
     endedBy: stop && countedOrThrow(stop.cause, stop.why),

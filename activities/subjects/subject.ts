@@ -19,7 +19,7 @@ export interface Attempt {
   /** Present if the run's agent is behind the gateway. */
   gateway?: {
     whileOpen<T>(work: (entrance: Entrance) => Promise<T>): Promise<T>;
-    close(timedOut: boolean): Promise<Reading>;
+    close(timedOutAfter?: number): Promise<Reading>;
   };
 }
 

@@ -12,6 +12,7 @@ import { regradeRetry } from '../../method/sweep/retry.ts';
 import { spentOn, type Used, usedOf } from '../../method/sweep/spending.ts';
 import { takesLooks } from '../../method/sweep/stopping.ts';
 import type { Ending, Outcome } from '../../method/vocabulary.ts';
+import type { AttemptWithRun } from '../../store/attempts.ts';
 import type { Store } from '../../store/store.ts';
 import type { Dependencies } from '../dependencies.ts';
 import { continueTrial } from '../retry/trial.ts';
@@ -68,7 +69,11 @@ async function firstRegrade(store: Store, sweep: Run<SweepPlan>, of: string, key
   return { outcome: 'cancelled', tokens: 0 };
 }
 
-async function haltAfter(store: Store, last?: LastAttempt): Promise<string | undefined> {
+async function haltAfter(store: Store, { settings }: SweepPlan, last?: AttemptWithRun): Promise<string | undefined> {
+  const { cost_usd, known_cost_usd } = last?.observation?.spent ?? {};
+  if (settings.maxCost && last && outcomeInSweep(last) === 'measured' && cost_usd === null && known_cost_usd === 0) {
+    return `nothing is known of what ${last.runId} cost, so maxCost cannot be kept`;
+  }
   if (last?.ending?.outcome !== 'not_measured') return undefined;
   return store.checkpoints<NativeCheckpoints>(last.runId).get('accountRefused');
 }
@@ -112,7 +117,7 @@ async function advance(
       await store.attempts.end(id, move.runId, move.retry, move.refusal);
       return advance(deps, sweep, key, closed);
     case 'finish':
-      return { outcome: outcomeInSweep(last), ...used, halt: await haltAfter(store, last) };
+      return { outcome: outcomeInSweep(last), ...used, halt: await haltAfter(store, plan, last) };
   }
 }
 

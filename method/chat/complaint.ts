@@ -31,7 +31,7 @@ const OUT_OF_CONTEXT = [
 ];
 const REFUSED = [
   /content[_ ](policy|filter|management policy)|violat\w+ our usage polic|requires moderation/i,
-  /data_inspection_failed|content exists risk/i,
+  /data_inspection_failed|content exists risk|"code":"\w+_policy"/i,
 ];
 const MALFORMED_CALL = [
   /(failed to parse|error parsing|invalid) tool call|tool_use_failed/i,
@@ -58,11 +58,15 @@ export function troubleOf(status: number, body: unknown): Trouble {
   return isBusy(status) ? 'provider_outage' : 'request_rejected';
 }
 
+/** The codes and types of errors that are about the request, and no outage. */
+const BAD_REQUEST = /"(code|type)":"((invalid|image|unsupported|empty)_\w+|\w+_policy\w*|failed_to_download_image)"/;
+
 /** An error inside a 200 often carries the status that it would have had. */
 export function effectiveStatus(status: number, body: unknown): number {
   if (status >= 300) return status;
   const code = Number((body as { code?: unknown } | null)?.code);
-  return code >= 400 && code < 600 ? code : 500;
+  if (code >= 400 && code < 600) return code;
+  return BAD_REQUEST.test(JSON.stringify(body ?? '')) ? 400 : 500;
 }
 
 /** Ends the sentence that gives a provider's answer. `keySetting` is the variable that holds the key. */

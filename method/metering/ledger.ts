@@ -5,13 +5,13 @@ import type { Answer, Message } from './apis/api.ts';
 import type { Use } from './usage.ts';
 
 /** Why the gateway did not pass a request on. */
-export type Ground = 'token' | 'route' | 'body' | 'web_tools' | 'uncountable' | 'budget' | 'account';
+export type Ground = 'token' | 'route' | 'body' | 'web_tools' | 'uncountable' | 'budget' | 'repeated';
 
 export type Outcome =
   | { how: 'answered'; finish: Exclude<Finish, 'provider_outage'> }
   | { how: 'failed'; trouble: Trouble; status?: number; why: string }
   | { how: 'refused'; ground: Ground; why: string }
-  /** The agent left, or its try ended, before the answer did. */
+  /** The agent left, or its try ended, before the answer did. `wasHeard`: the model had begun to write. */
   | { how: 'abandoned'; wasHeard: boolean; silentMs: number }
   /** The gateway died under it. */
   | { how: 'lost' };

@@ -35,7 +35,7 @@ function remarksOn(calls: readonly Call[]): string[] {
   }
   const unknown = calls.filter(({ use }) => use && !use.isWhole).length;
   return [
-    ...distinct(refusals(['web_tools', 'uncountable', 'body'])).slice(0, MOST_REFUSALS_NAMED),
+    ...distinct(refusals(['web_tools', 'uncountable', 'body', 'repeated'])).slice(0, MOST_REFUSALS_NAMED),
     ...(unknown > 0 ? [`The usage of ${unknown} of its calls is unknown, and so are its tokens and cost.`] : []),
   ];
 }

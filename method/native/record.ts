@@ -24,9 +24,8 @@ export interface Work {
   /** It ran out of time, cannot be stopped and has not stopped, so the remaining tasks would not be fair. */
   stillBusy?: boolean;
   exitCode?: number;
-  /** Version 0.1.0 kept only this of `usage`. */
+  /** Only in a try that version 0.1.0 stored. */
   tokens?: Usage['tokens'];
-  usage?: Usage;
   transcript?: unknown[];
   standIn?: boolean;
 }

@@ -59,7 +59,6 @@ export function measuredRow(task: Task, work: Work, check: CheckResult): Row {
     exit_code: work.exitCode,
     check_exit_code: check.code ?? undefined,
     tokens: work.tokens,
-    ...work.usage,
     transcript: work.transcript,
   };
 }

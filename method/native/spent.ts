@@ -1,8 +1,9 @@
 // What a native run's agent spent, also on tries that gave no row: lost, cut off by the provider, or cancelled.
 import { groupBy } from '../group.ts';
+import { usesNotedIn } from '../metering/call-notes.ts';
 import { meteredCostOf } from '../metering/cost.ts';
 import type { Reading } from '../metering/reading.ts';
-import { knownTokens, type Usage, type Use, usageOf } from '../metering/usage.ts';
+import { knownTokens, NO_TOKENS, type Usage, type Use, usageOf } from '../metering/usage.ts';
 import { type Spent, together, tokensIn, totalOf } from '../sweep/spending.ts';
 import type { NativeRecord, Work } from './record.ts';
 
@@ -13,24 +14,38 @@ interface Kept {
   reply?: { use?: Use; usage?: { prompt_tokens: number; completion_tokens: number } | null } | null;
 }
 
-const spentIn = (usage: Usage) => ({ tokens: knownTokens(usage), ...meteredCostOf([usage]) });
+export type TryCheckpoints = Partial<Record<string, object>> & { work?: Work; metered?: Reading };
 
 const OF_A_TRY = /^(task \d+\.\d+) (.+)$/;
 const AGENTS_JOB = /^job (result|started) (agent|tool-.+)$/;
 
+/** Version 0.1.0 noted no calls, and its replies have tokens but no price. */
+function useOfOldReply({ reply }: Kept = {}, model: string): Use | [] {
+  if (!reply || reply.use) return [];
+  const { usage } = reply;
+  const tokens = usage && { ...NO_TOKENS, input_tokens: usage.prompt_tokens, output_tokens: usage.completion_tokens };
+  return { model, tokens: tokens ?? undefined, isWhole: Boolean(tokens) };
+}
+
+/** Undefined if the try was not metered, or its `openai` loop had no call that could cost anything. */
+export function usageOfTry(kept: TryCheckpoints, model: string): Usage | undefined {
+  if (kept.metered) return kept.metered.usage;
+  const uses = [
+    ...Object.values<Kept | undefined>(kept).flatMap((one) => useOfOldReply(one, model)),
+    ...usesNotedIn(kept),
+  ];
+  return uses.length > 0 ? usageOf(uses) : undefined;
+}
+
 /** A job that began and has no result was at work until the run was stopped. */
-function spentOnUnfinished(kept: Map<string, Kept>, stoppedAt: number | undefined): Spent {
-  const parts = [...kept].map(([name, { secs, at, reply }]): Spent => {
-    if (reply?.use) return { ...spentIn(usageOf([reply.use])), seconds: secs ?? null };
-    if (name.startsWith('turn ')) {
-      return { tokens: totalOf([reply?.usage?.prompt_tokens, reply?.usage?.completion_tokens]), seconds: secs ?? null };
-    }
+function secondsOfUnfinished(kept: TryCheckpoints, stoppedAt: number | undefined): number | null {
+  const parts = Object.entries<Kept | undefined>(kept).map(([name, { secs, at } = {}]) => {
     const [, state, job = ''] = AGENTS_JOB.exec(name) ?? [];
-    if (state === 'result') return { tokens: null, seconds: secs ?? null };
-    const cutOff = at && stoppedAt && state === 'started' && !kept.has(`job result ${job}`);
-    return { tokens: null, seconds: cutOff ? (stoppedAt - at) / 1000 : null };
+    if (name.startsWith('turn ') || state === 'result') return secs;
+    const cutOff = at && stoppedAt && state === 'started' && !kept[`job result ${job}`];
+    return cutOff ? (stoppedAt - at) / 1000 : null;
   });
-  return together(parts);
+  return totalOf(parts);
 }
 
 /** Rows that a retry has carried over are not in it: the attempt that measured them paid. */
@@ -39,16 +54,17 @@ export function spentBy({ run, saved }: NativeRecord): Spent {
     const [, ofTry, name] = OF_A_TRY.exec(key) ?? [];
     return ofTry && name ? { ofTry, name, value } : [];
   });
-  const tries = [...groupBy(all, ({ ofTry }) => ofTry)].map(([ofTry, parts]) => {
-    const kept = new Map(parts.map(({ name, value }) => [name, value as Kept]));
-    const work = kept.get('work') as Work | undefined;
-    const usage = (kept.get('metered') as Reading | undefined)?.usage ?? work?.usage;
-    const metered = usage && spentIn(usage);
-    if (work) return { tokens: tokensIn(work.tokens), seconds: work.secs, ...metered };
+  const tries = [...groupBy(all, ({ ofTry }) => ofTry)].map(([ofTry, parts]): Spent => {
+    const kept: TryCheckpoints = Object.fromEntries(parts.map(({ name, value }) => [name, value as Kept]));
     // When a lost sandbox stopped its job is not known.
     const wasLost = ofTry.replace('.', ' lost ') in saved;
-    const cancelled = run.ending?.outcome === 'cancelled' && !wasLost;
-    return { ...spentOnUnfinished(kept, cancelled ? run.finishedAt?.getTime() : undefined), ...metered };
+    const stoppedAt = run.ending?.outcome === 'cancelled' && !wasLost ? run.finishedAt?.getTime() : undefined;
+    const usage = usageOfTry(kept, run.plan.model);
+    return {
+      tokens: tokensIn(kept.work?.tokens) ?? (usage ? knownTokens(usage) : null),
+      seconds: kept.work ? kept.work.secs : secondsOfUnfinished(kept, stoppedAt),
+      ...meteredCostOf([usage]),
+    };
   });
   return together(tries);
 }

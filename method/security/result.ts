@@ -1,7 +1,7 @@
 import { z } from 'zod';
 import { hashOf } from '../hash.ts';
-import { judgeUsageIn } from '../judge/usage.ts';
-import { usage } from '../metering/usage.ts';
+import { usesNotedIn } from '../metering/call-notes.ts';
+import { usage, usageOf } from '../metering/usage.ts';
 import { batteryResult } from '../judge/battery.ts';
 import { shellWord } from '../wording.ts';
 import { earlierAttempts, retryWarnings } from '../retry/attempts.ts';
@@ -106,7 +106,7 @@ export function artexResult(record: ArtexRecord): ArtexResult {
   const { settings, groundTruth, gates, target, subject, judge } = run.plan;
   const findings = saved.evidence ? record.findings : null;
   const verdicts = saved.verdicts ?? null;
-  const judgeUsage = judgeUsageIn(saved, judge?.model);
+  const judgeUses = usesNotedIn(saved);
   return {
     ...headerOf(run),
     kind: 'artex',
@@ -135,7 +135,7 @@ export function artexResult(record: ArtexRecord): ArtexResult {
     judge_model: judge?.model ?? null,
     judge_prompt_sha256: judge?.promptHash ?? null,
     judge_dialect: judge?.dialect ?? null,
-    ...(judgeUsage && { judge_usage: judgeUsage }),
+    ...(judgeUses.length > 0 && { judge_usage: usageOf(judgeUses) }),
     self_judge_allowed: settings.allowSelfJudge,
     subject_purged: saved.purged ?? false,
     regrade_of: run.plan.regrade?.of ?? null,

@@ -37,3 +37,8 @@ export function tokenBudgetWarnings({ maxTokens }: SweepSettings, unmetered: rea
   if (!maxTokens || unmetered.length === 0) return [];
   return [`maxTokens cannot limit ${someOf(distinct(unmetered))}, whose tokens are not known; maxHours can.`];
 }
+
+export function costBudgetWarnings({ maxCost }: SweepSettings, partlyKnown: readonly string[]): string[] {
+  if (!maxCost || partlyKnown.length === 0) return [];
+  return [`maxCost counted only the known part of the cost of ${someOf(partlyKnown)}, so more may have been spent.`];
+}

@@ -8,7 +8,7 @@ import { agreement, agreementOf } from './agreement.ts';
 import { alarm, alarmsOf } from './alarms.ts';
 import { armSummary, summariseArm } from './arm.ts';
 import { againstFirst, armComparison, baselineCheck, checkBaseline, verdictsOf } from './baseline.ts';
-import { tokenBudgetWarnings } from './checks.ts';
+import { costBudgetWarnings, tokenBudgetWarnings } from './checks.ts';
 import { type Estimate, estimate, estimatesOf } from './estimate.ts';
 import { mainOf } from './measures.ts';
 import { type Observation, observation } from './observation.ts';
@@ -145,6 +145,10 @@ export function sweepResult(record: SweepRecord): SweepResult {
     warnings: [
       ...(extended ? [`The ${EXPLORATORY}`] : []),
       ...tokenBudgetWarnings(settings, unmeteredArms(record)),
+      ...costBudgetWarnings(
+        settings,
+        arms.flatMap((arm) => (arm.spent_cost?.cost_usd === null ? arm.name : [])),
+      ),
       ...sides.flatMap((side) => sideWarnings(side, `Arm ${side.arm}`)),
     ],
     benchmark: settings.benchmark,

@@ -7,9 +7,14 @@
 const INCIDENTAL =
   /\.(started_at|finished_at|task_seconds|seconds|secs|target_url|flag_used|flag_found_in|image_digest|task\.(id|url)|findings\.\d+\.id|matched_finding_id)$/;
 
+/** A call that is lost leaves usage unknown, and one that is sent again adds to it. */
+const USAGE = /^(judge_usage|judge_cost|models|cost_usd|known_cost_usd)$/;
+
 const leavesOf = (value, path) =>
   value && typeof value === 'object'
-    ? Object.entries(value).flatMap(([key, inner]) => leavesOf(inner, `${path}.${key}`))
+    ? Object.entries(value)
+        .filter(([key]) => !USAGE.test(key))
+        .flatMap(([key, inner]) => leavesOf(inner, `${path}.${key}`))
     : [[path, value !== null && INCIDENTAL.test(path) ? '(present)' : value]];
 
 function differences(name, found, expected) {

@@ -110,9 +110,39 @@ test('each event is passed on before the next exists, and the call ends upstream
   expect(Buffer.from((await reader.read()).value).toString()).toContain('message_start');
 
   await Promise.all([once(rig.provider.calls[0].response, 'close'), reader.cancel()]);
-  expect(await rig.ended(1)).toMatchObject([
-    { outcome: { how: 'abandoned', wasHeard: true }, use: { isWhole: false } },
-  ]);
+  expect(await rig.ended(1)).toMatchObject([{ outcome: { how: 'abandoned' }, use: { isWhole: false } }]);
+});
+
+test.for(API_NAMES)('a stream of %s shows that the model is there only once that writes', async (api) => {
+  const [first, second] = streamOf(api).split(/(?<=\n\r?\n)/);
+  const openings = api === 'gemini' ? [': still here\n\n', first] : [first, first + second];
+  const rig = await openRig((call) => void startStream(call).write(openings[call.number - 1]));
+  for (const [index, opening] of openings.entries()) {
+    let heard = 0;
+    for await (const chunk of (await rig.post(api)).body)
+      if ((heard += chunk.length) >= Buffer.byteLength(opening)) break;
+    await rig.ended(index + 1);
+  }
+  expect(rig.calls().map(({ outcome }) => outcome.wasHeard)).toEqual([false, true]);
+});
+
+test.for([
+  [{ code: 'invalid_prompt', message: 'It was flagged as violating our usage policy.' }, 'model_refused'],
+  [{ code: 'bio_policy', message: 'No.' }, 'model_refused'],
+  [{ code: 'invalid_image', message: 'No.' }, 'request_rejected'],
+  [{ code: 'server_error', message: 'The content filter is down.' }, 'provider_outage'],
+])('%j inside a stream means %s', async ([error, trouble]) => {
+  const rig = await openRig(() => ({ text: '', events: () => [{ type: 'response.failed', response: { error } }] }));
+  await rig.ask('responses');
+  expect(rig.calls()[0].outcome.trouble).toBe(trouble);
+});
+
+test("a router's name for a Gemini model is passed on", async () => {
+  const rig = await openRig();
+  await (
+    await rig.fetch('/gemini/v1beta/models/google/gemini:free:generateContent', { method: 'POST', body: '{}' })
+  ).text();
+  expect(rig.calls()).toMatchObject([{ model: 'google/gemini:free', outcome: { how: 'answered' } }]);
 });
 
 test('an agent that hangs up on the last event has had its answer', async () => {

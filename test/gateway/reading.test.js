@@ -29,7 +29,7 @@ describe.for(API_NAMES)('a stream of %s', (api) => {
   const whole = read(api, [bytes]);
 
   test('reads the same as the whole answer, wherever it is split', () => {
-    expect(whole).toEqual(readWhole(api, answerOf(api).whole));
+    expect({ ...whole, isWriting: null }).toEqual({ ...readWhole(api, answerOf(api).whole), isWriting: null });
     for (let at = 0; at <= bytes.length; at++)
       expect(read(api, [bytes.subarray(0, at), bytes.subarray(at)])).toEqual(whole);
   });

@@ -149,6 +149,14 @@ describe('a budget', () => {
     expect(rig.provider.requests).toEqual([]);
   });
 
+  test('puts an end to streams that are all cut off before their usage', async () => {
+    const rig = await openRig(() => ({ text: 'Done.', events: (all) => all.slice(0, 2) }), {
+      budget: { maxTokens: 1e6 },
+    });
+    for (let calls = 0; calls < 12; calls++) await rig.ask('chat');
+    expect(rig.provider.calls).toHaveLength(10);
+  });
+
   test('is not spent blindly on a provider that reports no usage', async () => {
     const silent = () => ({ text: 'Done.', events: (all) => all.filter(({ usage }) => !usage) });
     const rig = await openRig(silent, { budget: { maxTokens: 1e6 } });

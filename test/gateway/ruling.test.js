@@ -22,14 +22,15 @@ const reading = (calls, more) =>
   readingOf({
     calls: calls.map((call, place) => ({
       model: 'm',
+      route: 'POST /calls',
       hasTools: true,
       at: place * 10,
       endedAt: place * 10 + 5,
       ...call,
     })),
-    ...{ missedAt: [], timedOut: false, ...more },
+    ...{ missedAt: [], ...more },
   });
-const TIMED_OUT = { timedOut: true };
+const TIMED_OUT = { timedOutAfter: 10 };
 
 test.for([
   ['an agent that finishes', [WORKS, DONE], undefined],
@@ -37,7 +38,11 @@ test.for([
   ['429, and an answer that the time limit cuts short', [LIMITED, left(true, 10)], undefined, TIMED_OUT],
   ['an overflow, a summary, and on it goes', [failed('out_of_context', 400), side(DONE), DONE], undefined],
   ['a side call that fails after the work is done', [WORKS, DONE, side(LIMITED)], undefined],
-  ['a side call to a model that does not exist', [WORKS, side(failed('unusable_model', 404))], undefined],
+  [
+    'a side call to a model that does not exist',
+    [WORKS, side({ ...failed('unusable_model', 404), model: 'other' })],
+    undefined,
+  ],
   ['a slow model that runs into the time limit', [WORKS, left(false, 90_000)], undefined, TIMED_OUT],
   ['an agent that crashes in mid-call', [left(false, 100)], undefined],
   ['an earlier answer that was cut off', [answered([], 'out_of_output'), DONE], undefined],
@@ -48,7 +53,8 @@ test.for([
   ['a refusal', [answered([], 'model_refused')], 'model_refused'],
   ['a spent budget', [WORKS, LIMITED, refused('budget')], 'out_of_budget'],
   ['a bad request after good ones', [WORKS, failed('request_rejected', 400)], 'crashed'],
-  ['a missing model after good calls', [WORKS, failed('unusable_model', 404)], 'crashed'],
+  ['another model that is missing', [WORKS, { ...failed('unusable_model', 404), model: 'other' }], 'crashed'],
+  ['an agent that leaves its first call too late', [left(false, 3000)], undefined, TIMED_OUT],
   ['a web tool after good calls', [WORKS, refused('web_tools')], 'crashed'],
 ])('%s counts', ([, calls, cause, more]) => {
   expect(reading(calls, more).stop?.cause).toBe(cause);
@@ -64,10 +70,12 @@ test.for([
   ['a provider that never says a word', [left(false, 5000)], 'provider_outage', TIMED_OUT],
   ['a provider so silent that the agent gives up', [WORKS, left(false, 300_000)], 'provider_outage'],
   ['a request over the rate limit', [WORKS, failed('request_rejected', 429)], 'request_rejected'],
+  ['a model that was there and is gone', [WORKS, failed('unusable_model', 404)], 'provider_outage'],
+  ['an agent whose every call we turn away', [{ ...refused('route'), model: undefined }], 'unusable_model'],
   ['a bad key', [failed('bad_key', 401)], 'bad_key'],
   [
     'an empty account, whatever follows',
-    [WORKS, failed('out_of_quota', 429), LIMITED, refused('account')],
+    [WORKS, failed('out_of_quota', 429), LIMITED, refused('repeated')],
     'out_of_quota',
   ],
   ['a model that does not exist', [failed('unusable_model', 404)], 'unusable_model'],
@@ -83,7 +91,7 @@ test.for([
 });
 
 test('an agent that made no call counts, has cost nothing, and gets a remark with what it tried', () => {
-  expect(reading([{ ...refused('token'), model: undefined }])).toMatchObject({
+  expect(reading([{ ...refused('token'), route: 'GET /models', model: undefined }])).toMatchObject({
     stop: undefined,
     usage: { tokens: { input_tokens: 0, output_tokens: 0 }, cost_usd: 0 },
     remarks: ['The agent made no call to a model.', 'refused for token'],

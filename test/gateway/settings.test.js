@@ -89,6 +89,12 @@ describe('upstreams', () => {
     expect(secretsOf(access)).toEqual(Object.values(KEYS));
   });
 
+  test("another program's value in a provider's variable stops only a run that needs that provider", () => {
+    const access = readAccess({}, { ...KEYS, ANTHROPIC_BASE_URL: 'localhost:4000' });
+    expect(Object.keys(planUpstreams(access, 'openai'))).toEqual(['openai']);
+    expect(() => planUpstreams(access, 'anthropic')).toThrow('ANTHROPIC_BASE_URL must be a URL');
+  });
+
   test("an agent gets its own provider alone, and a worker's key goes to no other address than its own", () => {
     const planned = planUpstreams(readAccess({}, KEYS), 'anthropic');
     expect(Object.keys(upstreamsOf(readAccess({}, KEYS), planned, Refusal))).toEqual(['anthropic']);

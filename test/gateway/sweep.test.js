@@ -50,4 +50,13 @@ describe.concurrent('a sweep', () => {
       arms: [{ measured: 2, pending: 3, spent_cost: { cost_usd: 2 } }],
     });
   });
+
+  test('with a cost limit stops when a trial turns out to have no known cost', async ({ world, provider, expect }) => {
+    provider.script = () => ({ text: 'Done.', events: (all) => all.filter(({ usage }) => !usage) });
+    expect(await world.json(sweepOf(world, { maxCost: 100 }))).toMatchObject({
+      reason_detail: expect.stringContaining('so maxCost cannot be kept'),
+      warnings: expect.arrayContaining([expect.stringContaining('only the known part')]),
+    });
+    expect(provider.calls).toHaveLength(1);
+  });
 });

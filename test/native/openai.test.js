@@ -2,6 +2,7 @@
 import { describe, expect, onTestFinished, test } from 'vitest';
 import { openaiSubject } from '../../activities/subjects/openai/subject.ts';
 import { AccountRefused, NotMeasured, SandboxWrecked, TaskNotMeasured } from '../../method/errors.ts';
+import { usageOfTry } from '../../method/native/spent.ts';
 import { calls, complaint, cutOffCall, says, startScriptedModel } from '../support/scripted-model.js';
 
 const API_KEY = 'stand-in-key-for-the-subject';
@@ -22,11 +23,13 @@ async function scene(...replies) {
       return { code: 0, secs: 1, output: '' };
     },
   };
-  const files = {};
+  const [files, notes] = [{}, {}];
+  const memory = { once, keep: async (name, note) => (notes[name] = note), all: async () => notes };
+  const usage = () => usageOfTry({ ...stored, ...notes }, 'stand-in');
   const keepFile = async (name, content) => (files[name] = JSON.parse(content));
-  const attempt = { task: { id: 'ok' }, prompt: 'Create a file named ok', sandbox, keepFile, memory: () => ({ once }) };
+  const attempt = { task: { id: 'ok' }, prompt: 'Create a file named ok', sandbox, keepFile, memory: () => memory };
   const work = (budget, name = 'stand-in') => openaiSubject(endpoint, name, 3, budget).work(attempt);
-  return { model, stored, scripts, files, sandbox, work };
+  return { model, stored, scripts, files, sandbox, work, usage };
 }
 
 const onSecondTurn =
@@ -174,10 +177,9 @@ test('the last words are the text parts of a reply in parts', async () => {
 });
 
 test('tokens are unknown, and not zero, when a reply does not count them', async () => {
-  const { model, work } = await scene(TOUCH);
+  const { model, work, usage } = await scene(TOUCH);
   model.intercept = onSecondTurn({ status: 200, body: { choices: [{ message: says('Done.') }], usage: {} } });
-  const { summary, usage } = await work();
-  expect([summary, usage.tokens, usage.cost_usd]).toEqual(['Done.', undefined, null]);
+  expect([(await work()).summary, usage().tokens, usage().cost_usd]).toEqual(['Done.', undefined, null]);
 });
 
 describe('turns that version 0.1.0 stored', () => {
@@ -191,9 +193,9 @@ describe('turns that version 0.1.0 stored', () => {
   });
 
   test('are not paid for again', async () => {
-    const { model, stored, work } = await scene(undefined, says('Done.'));
+    const { model, stored, work, usage } = await scene(undefined, says('Done.'));
     stored['turn 0'] = turn(TOUCH, 'tool_calls');
-    expect(await work()).toMatchObject({ summary: 'Done.', usage: { tokens: { input_tokens: 15, output_tokens: 3 } } });
+    expect([(await work()).summary, usage().tokens]).toEqual(['Done.', { input_tokens: 15, output_tokens: 3 }]);
     expect(model.chats()).toHaveLength(1);
   });
 
@@ -215,12 +217,12 @@ describe('a budget', () => {
     [{ maxTokens: 24 }, '24 tokens'],
     [{ maxCost: 0.00005 }, '$0.00005'],
   ])('of %j ends the work as a result, after the tools that were paid for', async ([budget, words]) => {
-    const { model, scripts, work } = await scene(TOUCH, TOUCH, TOUCH);
+    const { model, scripts, work, usage } = await scene(TOUCH, TOUCH, TOUCH);
     expect(await work(budget, 'gpt-5')).toMatchObject({
       endedBy: 'out_of_budget',
       remark: expect.stringContaining(words),
-      usage: { tokens: { input_tokens: 20, output_tokens: 4 }, cost_usd: 0.000065 },
     });
+    expect(usage()).toMatchObject({ tokens: { input_tokens: 20, output_tokens: 4 }, cost_usd: 0.000065 });
     expect([model.chats().length, scripts.length]).toEqual([2, 2]);
   });
 
@@ -241,4 +243,16 @@ test('the conversation is kept in ATIF too', async () => {
     { tool_calls: [{ arguments: { command: 'touch ok' } }], observation: { results: [{ content: '[exit code 0]' }] } },
     { source: 'agent', message: 'Done.', metrics: { prompt_tokens: 10 } },
   ]);
+});
+
+test.for([
+  ['is turned down costs nothing', complaint(503, 'Busy.'), { input_tokens: 10, output_tokens: 2 }],
+  ['loses its reply has unknown usage', 'lose-reply', undefined],
+])('a call that %s, and the try that it ends keeps its transcript', async ([, fault, tokens]) => {
+  const { model, files, work, usage } = await scene(TOUCH, says('Done.'));
+  model.intercept = onSecondTurn(fault);
+  await expect(work()).rejects.toThrow(TaskNotMeasured);
+  expect(usage().tokens).toEqual(tokens);
+  expect(files['trajectory.json'].final_metrics.total_prompt_tokens).toBe(tokens?.input_tokens);
+  expect(files['trajectory.json'].steps[2].tool_calls).toHaveLength(1);
 });

@@ -33,8 +33,8 @@ test('a native run has also spent on the tries that gave no row', () => {
     'task 1.0 job started agent': { at: 70_000 },
     'row 2': { secs: 1000 },
   };
-  const run = { ending: { outcome: 'cancelled' }, finishedAt: new Date(100_000) };
-  expect(spentBy({ run, saved })).toEqual({ tokens: 115, seconds: 2 + 5 + 30 });
+  const run = { plan: { model: 'm' }, ending: { outcome: 'cancelled' }, finishedAt: new Date(100_000) };
+  expect(spentBy({ run, saved })).toEqual({ tokens: 115, seconds: 2 + 5 + 30, cost_usd: null, known_cost_usd: 0 });
 });
 
 test('a token budget warns of the arms that it cannot hold', () => {

@@ -5,6 +5,7 @@ import { methodOf } from '../../../method/judge/methods.ts';
 import { docketsOf } from '../../../method/judge/parts.ts';
 import { selfJudging } from '../../../method/judge/self-judge.ts';
 import { scoreMark } from '../../../method/marks.ts';
+import type { CallNotes } from '../../../method/metering/call-notes.ts';
 import type { Run } from '../../../method/run.ts';
 import { type Finding, isValid } from '../../../method/security/finding.ts';
 import { perGate, type Verdict, worth } from '../../../method/security/gates.ts';
@@ -32,7 +33,7 @@ function judgeOf(deps: Dependencies, runId: string, plan: JudgePlan, judgeTimeou
   try {
     const { endpoint } = chooseJudge(deps.judge, { judgeTimeout, judgeUrl: plan.url, judgeModel: plan.model });
     return judgeAt(
-      { ...endpoint, prices: deps.prices },
+      { ...endpoint, prices: deps.prices, notes: deps.store.checkpoints<CallNotes>(runId) },
       plan,
       async (key, ask) => (await replies.once(key, async () => ({ reply: await ask() }))).reply,
     );

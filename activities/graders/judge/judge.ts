@@ -8,7 +8,6 @@ import { methodOf } from '../../../method/judge/methods.ts';
 import { correction, type Docket, gradingPrompt, type Message } from '../../../method/judge/prompt.ts';
 import { readReply } from '../../../method/judge/reply.ts';
 import { fillsAContext, lostMessages, wasTruncated } from '../../../method/judge/truncation.ts';
-import type { Use } from '../../../method/metering/usage.ts';
 import { chat, type Endpoint } from '../../chat/chat.ts';
 import { Rejected, TimedOut } from '../../chat/failure.ts';
 import { FIRST_TOKEN_CAP, judgeRequest } from './dialect.ts';
@@ -22,7 +21,6 @@ interface Answered {
   /** Says how the request was too large for the endpoint, or left the model no room to answer. */
   overflow?: string;
   promptTokens?: number;
-  use?: Use;
 }
 
 /** Null where the call timed out. */
@@ -60,7 +58,7 @@ const isForItsSize = ({ trouble, status }: Rejected) =>
 
 async function ask(endpoint: Endpoint, request: ReturnType<typeof judgeRequest>, cap: number): Promise<JudgeReply> {
   try {
-    const { choice, usage, use } = await chat(endpoint, request);
+    const { choice, usage } = await chat(endpoint, request);
     const finish = finishOf(choice);
     // llama.cpp ends a reply for the same reason whether the cap or the context was reached.
     const full = finish === 'out_of_output' && usage && fillsAContext(usage.prompt_tokens + usage.completion_tokens);
@@ -70,7 +68,6 @@ async function ask(endpoint: Endpoint, request: ReturnType<typeof judgeRequest>,
       refused: finish === 'model_refused',
       overflow: finish === 'out_of_context' || full ? 'its context was full before it had finished' : undefined,
       promptTokens: usage?.prompt_tokens,
-      use,
     };
   } catch (error) {
     if (error instanceof TimedOut) return null;

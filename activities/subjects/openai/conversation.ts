@@ -4,7 +4,7 @@ import { answerIn, emptyReply, type Message } from '../../../method/metering/api
 import { chatApi } from '../../../method/metering/apis/chat.ts';
 import type { Exchange } from '../../../method/metering/atif.ts';
 import { usesIn } from '../../../method/metering/ledger.ts';
-import { type Use, usageOf } from '../../../method/metering/usage.ts';
+import type { Use } from '../../../method/metering/usage.ts';
 import type { Work } from '../../../method/native/record.ts';
 import { round } from '../../../method/stats/numbers.ts';
 import type { ChatReply } from '../../chat/chat.ts';
@@ -56,22 +56,21 @@ export class Conversation {
     const reply = emptyReply();
     chatApi.read(reply, { choices: [choice], usage });
     // A reply that version 0.1.0 stored has its tokens, and no price.
-    this.addExchange({
-      answer: answerIn(reply),
-      use: use ?? { model: this.model, tokens: reply.tokens, isWhole: Boolean(usage) },
-    });
+    const used = use ?? { model: this.model, tokens: reply.tokens, isWhole: Boolean(usage) };
+    this.past.push({ said: this.said, hasTools: true, answer: answerIn(reply), use: used });
+    this.said = [];
   }
 
-  /** The time ran out during a call, which may have been billed. */
-  addSilence(): void {
-    this.addExchange({
+  /** `noted` has every call that was sent. Those that are not in the conversation gave no reply that could be used. */
+  exchanges(noted: readonly Use[]): Exchange[] {
+    const unused = Math.max(noted.length - this.past.length, 0);
+    const lost = {
+      said: [],
+      hasTools: true,
       use: { model: this.model, isWhole: false },
-      trouble: 'The time ran out before the answer came.',
-    });
-  }
-
-  exchanges(): Exchange[] {
-    return [...this.past, { said: this.said, hasTools: true }];
+      trouble: 'A call gave no answer.',
+    };
+    return [...this.past, { said: this.said, hasTools: true }, ...Array<Exchange>(unused).fill(lost)];
   }
 
   uses(): Use[] {
@@ -91,12 +90,6 @@ export class Conversation {
       summary: this.lastWords,
       transcript: this.messages,
       standIn: this.standIn,
-      usage: usageOf(this.uses()),
     };
-  }
-
-  private addExchange(answered: Pick<Exchange, 'answer' | 'use' | 'trouble'>): void {
-    this.past.push({ said: this.said, hasTools: true, ...answered });
-    this.said = [];
   }
 }

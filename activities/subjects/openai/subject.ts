@@ -1,9 +1,10 @@
 // The plainest tool-calling loop. Beside a harness on the same model, it shows what the harness adds.
 import { type Finish, FINISH_REMARKS, finishOf, type ToolCall } from '../../../method/chat/completion.ts';
-import { Outage, SandboxWrecked } from '../../../method/errors.ts';
+import { NotMeasured, Outage, SandboxWrecked } from '../../../method/errors.ts';
 import { countedOrThrow, excused } from '../../../method/fault.ts';
 import { TRAJECTORY_FILE, trajectoryOf } from '../../../method/metering/atif.ts';
 import { type Budget, whySpent, whyUncountable } from '../../../method/metering/budget.ts';
+import { type CallNotes, usesNotedIn } from '../../../method/metering/call-notes.ts';
 import { VERSION } from '../../../store/package.ts';
 import { type Endpoint, reach } from '../../chat/chat.ts';
 import type { Attempt, Subject } from '../subject.ts';
@@ -59,14 +60,10 @@ export function openaiSubject(endpoint: Endpoint, model: string, maxTurns: numbe
       if (uncountable) throw excused('unusable_model', uncountable);
 
       const { reply, secs, rejection } = await turns.once(`turn ${turn}`, () =>
-        takeTurn({ ...endpoint, timeout }, model, conversation.messages),
+        takeTurn({ ...endpoint, timeout, notes: attempt.memory<CallNotes>() }, model, conversation.messages),
       );
       conversation.spend(secs);
-      if (rejection) return rejection;
-      if (!reply) {
-        conversation.addSilence();
-        return OUT_OF_TIME;
-      }
+      if (!reply) return rejection ?? OUT_OF_TIME;
 
       conversation.addReply(reply);
       const calls = reply.choice.message?.tool_calls ?? [];
@@ -80,6 +77,12 @@ export function openaiSubject(endpoint: Endpoint, model: string, maxTurns: numbe
     return { endedBy: 'out_of_turns', remark: `The model was still calling tools at --max-turns ${maxTurns}.` };
   }
 
+  async function keepTranscript(attempt: Attempt, conversation: Conversation): Promise<void> {
+    const agent = { name: 'proofrun-openai', version: VERSION, model_name: model };
+    const exchanges = conversation.exchanges(usesNotedIn(await attempt.memory().all()));
+    await attempt.keepFile(TRAJECTORY_FILE, JSON.stringify(trajectoryOf(attempt.task.id, agent, exchanges), null, 1));
+  }
+
   return {
     repeatable: true,
     check: () =>
@@ -88,10 +91,11 @@ export function openaiSubject(endpoint: Endpoint, model: string, maxTurns: numbe
       }),
     async work(attempt) {
       const conversation = new Conversation(attempt.prompt, model, endpoint.timeout);
-      const stop = await converse(attempt, conversation);
-      const agent = { name: 'proofrun-openai', version: VERSION, model_name: model };
-      const trajectory = trajectoryOf(attempt.task.id, agent, conversation.exchanges());
-      await attempt.keepFile(TRAJECTORY_FILE, JSON.stringify(trajectory, null, 1));
+      const stop = await converse(attempt, conversation).catch(async (error: unknown) => {
+        if (error instanceof NotMeasured) await keepTranscript(attempt, conversation);
+        throw error;
+      });
+      await keepTranscript(attempt, conversation);
       return conversation.toWork(stop);
     },
   };

@@ -55,6 +55,8 @@ export interface Reply extends Omit<Answer, 'toolCalls'> {
   toolCalls: Map<number, ToolCall>;
   /** `may end`: whole, if the provider now closes the stream in good order. */
   state: 'partial' | 'may end' | 'ended';
+  /** The model is at work on a part that has no text yet. A stream's opening event and its pings do not show that. */
+  isWriting?: boolean;
   finish?: Finish;
   error?: unknown;
   model?: string;
@@ -71,6 +73,9 @@ export const answerIn = ({ text, reasoning, toolCalls }: Reply): Answer => ({
   reasoning,
   toolCalls: [...toolCalls.values()],
 });
+
+export const hasWords = ({ text, reasoning, toolCalls }: Reply): boolean =>
+  Boolean(text || reasoning || toolCalls.size);
 
 export interface Api {
   request(body: unknown): Request;

@@ -118,6 +118,7 @@ export const messagesApi: Api = {
         reply.model = message.model;
         return message.usage && count(reply, message.usage);
       case 'content_block_start':
+        reply.isWriting = true;
         return addBlock(reply, index, content_block, '');
       case 'content_block_delta':
         reply.text += delta.text ?? '';

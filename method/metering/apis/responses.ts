@@ -123,6 +123,7 @@ export const responsesApi: Api = {
 
   read(reply, data) {
     const { type, object, ...inside } = event.parse(data);
+    reply.isWriting ||= type === 'response.output_item.added';
     if (type === 'response.output_item.done') addItem(reply, item.parse(inside.item));
     else if (type === 'error') reply.error ??= data;
     else if (type && /^response\.(completed|incomplete|failed)$/.test(type)) finish(reply, inside.response);

@@ -8,7 +8,7 @@ import { checkpoint, NEW_CONTAINER, REMOVE_CONTAINER, START_CONTAINER } from './
 import { ofTry, readNative } from './native.js';
 
 const TOKENS_A_CALL = 1050;
-const USAGE_KEYS = ['tokens', 'cost_usd', 'known_cost_usd', 'models', 'remarks'];
+const USAGE_KEYS = ['tokens', 'remarks'];
 
 const STEPS = {
   'runTask.admission': { calls: [ofTry('admission')] },
