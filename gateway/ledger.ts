@@ -50,13 +50,14 @@ export class Ledger {
   }
 
   /** Returns the call's number. */
-  begin(beginning: Beginning): number {
+  begin(beginning: Beginning, messages: readonly Message[]): number {
     this.write({ call: ++this.calls, ...beginning });
+    this.say(this.calls, messages, beginning.hasTools);
     return this.calls;
   }
 
   /** Enters those of a request's messages that no earlier one had. The model's own are known from its answers. */
-  say(call: number, messages: readonly Message[], hasTools: boolean): void {
+  private say(call: number, messages: readonly Message[], hasTools: boolean): void {
     const inRequest = new Map<string, number>();
     const isFirst = this.known.size === 0;
     const said = messages.flatMap((message) => {
@@ -82,8 +83,7 @@ export class Ledger {
     const times = (this.refusals.get(outcome.ground) ?? 0) + 1;
     this.refusals.set(outcome.ground, times);
     if (times > MOST_REFUSALS) return;
-    const call = this.begin(beginning);
-    this.say(call, messages, beginning.hasTools);
+    const call = this.begin(beginning, messages);
     this.end(call, { endedAt: beginning.at, outcome }, beginning.model);
   }
 

@@ -1,6 +1,6 @@
 // Follows one call to a model, and says what became of it.
 import type { IncomingHttpHeaders } from 'node:http';
-import { adviceOn, effectiveStatus, explanationOf, quotable, troubleOf } from '../method/chat/complaint.ts';
+import { adviceOn, readComplaint } from '../method/chat/complaint.ts';
 import { causeOf, wasNeverSent } from '../method/errors.ts';
 import { answerIn, type Api, emptyReply, hasWords } from '../method/metering/apis/api.ts';
 import type { Ending, Outcome } from '../method/metering/ledger.ts';
@@ -102,10 +102,7 @@ export class MeteredCall implements Watcher {
 
   private complaint(sent: number, body: unknown): Outcome {
     const { upstream, lastSaid } = this.terms;
-    const status = effectiveStatus(sent, body);
-    const trouble = troubleOf(status, body);
-    const words = quotable(explanationOf(body), upstream.key ?? '', lastSaid);
-    const answer = `${sent < 300 ? 'with an error' : `HTTP ${status}`}${words && ` (${words})`}`;
+    const { status, trouble, answer } = readComplaint({ status: sent, body }, upstream.key ?? '', lastSaid);
     const why = `The provider at ${upstream.url} answered ${answer}${adviceOn(trouble, status, upstream.keySetting)}`;
     return { how: 'failed', trouble, status, why };
   }

@@ -136,8 +136,7 @@ export class TryServer {
 
   private enter(api: Api, request: Request & { model: string }, { upstream }: Outgoing, route: string): MeteredCall {
     const { model, hasTools, messages } = request;
-    const number = this.ledger.begin({ at: Date.now(), route, model, hasTools });
-    this.ledger.say(number, messages, hasTools);
+    const number = this.ledger.begin({ at: Date.now(), route, model, hasTools }, messages);
     const terms = { api, model, upstream, prices: this.grant.prices, lastSaid: messages.at(-1)?.text ?? '' };
     const call = new MeteredCall(terms, (ending) => {
       this.inFlight.delete(call);

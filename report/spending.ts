@@ -1,4 +1,5 @@
 // What a sweep's arms cost, and what that bought.
+import { isWhollyUnknown } from '../method/metering/cost.ts';
 import type { ArmSummary } from '../method/sweep/arm.ts';
 import { mainOf } from '../method/sweep/measures.ts';
 import type { SweepResult } from '../method/sweep/result.ts';
@@ -11,7 +12,7 @@ import { NOT_MEASURED, thousands } from './words.ts';
 /** An arm of unknown cost has no place on the plot, and is not drawn at zero. */
 function pointOf({ name, cost, rates }: ArmSummary): CostPoint | [] {
   const rate = mainOf(rates);
-  if (!cost || !rate || (cost.cost_usd === null && cost.known_cost_usd === 0)) return [];
+  if (!cost || !rate || isWhollyUnknown(cost)) return [];
   const point = estimatePoint(name, rate, rate.interval95);
   const text = `${point.text} · ${perTask(cost)} a task`;
   return { ...point, text, cost: cost.known_cost_usd / cost.tasks, isLowerBound: cost.cost_usd === null };

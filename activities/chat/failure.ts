@@ -1,13 +1,5 @@
 // The errors of a call to a model: an `Outage` where waiting may help, and otherwise a `Rejected`.
-import {
-  adviceOn,
-  effectiveStatus,
-  explanationOf,
-  quotable,
-  waitInBodyMs,
-  type Trouble,
-  troubleOf,
-} from '../../method/chat/complaint.ts';
+import { adviceOn, readComplaint, type Trouble, waitInBodyMs } from '../../method/chat/complaint.ts';
 import { Outage, Refusal } from '../../method/errors.ts';
 import type { CallNotes } from '../../method/metering/call-notes.ts';
 import type { OwnPrices } from '../../method/metering/own-prices.ts';
@@ -60,12 +52,8 @@ function waitAskedMs({ headers, body }: Complaint): number | undefined {
 
 /** `sent` is the text of the request, which the message must not repeat. */
 export function errorFor(complaint: Complaint, endpoint: Endpoint, sent: string): Rejected | Outage {
-  const status = effectiveStatus(complaint.status, complaint.body);
-  const trouble = troubleOf(status, complaint.body);
-  const explanation = explanationOf(complaint.body);
-  const words = quotable(explanation, endpoint.apiKey, sent);
-  const answer = complaint.status < 300 ? 'with an error' : `HTTP ${status}`;
-  const message = `${endpoint.name} at ${endpoint.url} answered ${answer}${words && ` (${words})`}`;
+  const { status, trouble, explanation, answer } = readComplaint(complaint, endpoint.apiKey, sent);
+  const message = `${endpoint.name} at ${endpoint.url} answered ${answer}`;
   if (trouble !== 'provider_outage') {
     return new Rejected(message + adviceOn(trouble, status, endpoint.keySetting), trouble, status, explanation);
   }

@@ -14,7 +14,7 @@ const GRACE_SECONDS = 600;
 
 export function meterOf(assignment: Assignment, restarts: number): Meter {
   const { deps, run, source, index } = assignment;
-  const { recipe, model, settings } = run.plan;
+  const { recipe, settings } = run.plan;
   return new Meter(deps, {
     engine: source.engine,
     name: `${run.key}-${index}-${restarts}`,
@@ -23,7 +23,7 @@ export function meterOf(assignment: Assignment, restarts: number): Meter {
     agent: {
       name: recipe?.name ?? settings.subject,
       version: recipe?.version ?? 'unknown',
-      model_name: settings.model && model,
+      model_name: settings.model,
     },
     keepFile: fileKeeper(assignment, restarts),
   });

@@ -1,5 +1,6 @@
 // A sweep's bookkeeping. It reads and writes only the store, so any worker can do it.
 import { type CheckpointsOf, type PlanOf, rulesOf } from '../../method/benchmarks.ts';
+import { isWhollyUnknown } from '../../method/metering/cost.ts';
 import type { NativeCheckpoints } from '../../method/native/record.ts';
 import type { ArtexCheckpoints } from '../../method/security/record.ts';
 import { type Run, WORKFLOW_TYPES } from '../../method/run.ts';
@@ -70,8 +71,7 @@ async function firstRegrade(store: Store, sweep: Run<SweepPlan>, of: string, key
 }
 
 async function haltAfter(store: Store, { settings }: SweepPlan, last?: AttemptWithRun): Promise<string | undefined> {
-  const { cost_usd, known_cost_usd } = last?.observation?.spent ?? {};
-  if (settings.maxCost && last && outcomeInSweep(last) === 'measured' && cost_usd === null && known_cost_usd === 0) {
+  if (settings.maxCost && last && outcomeInSweep(last) === 'measured' && isWhollyUnknown(last.observation?.spent)) {
     return `nothing is known of what ${last.runId} cost, so maxCost cannot be kept`;
   }
   if (last?.ending?.outcome !== 'not_measured') return undefined;

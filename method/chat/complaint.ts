@@ -62,7 +62,7 @@ export function troubleOf(status: number, body: unknown): Trouble {
 const BAD_REQUEST = /"(code|type)":"((invalid|image|unsupported|empty)_\w+|\w+_policy\w*|failed_to_download_image)"/;
 
 /** An error inside a 200 often carries the status that it would have had. */
-export function effectiveStatus(status: number, body: unknown): number {
+function effectiveStatus(status: number, body: unknown): number {
   if (status >= 300) return status;
   const code = Number((body as { code?: unknown } | null)?.code);
   if (code >= 400 && code < 600) return code;
@@ -118,4 +118,16 @@ export function quotable(explanation: string, apiKey: string, sent: string): str
     }
   }
   return masked;
+}
+
+/**
+ * What an error means, and the words for it that follow "answered". `explanation` is unmasked, so only `answer` may be
+ * shown.
+ */
+export function readComplaint(given: { status: number; body: unknown }, apiKey: string, sent: string) {
+  const status = effectiveStatus(given.status, given.body);
+  const explanation = explanationOf(given.body);
+  const words = quotable(explanation, apiKey, sent);
+  const answer = `${given.status < 300 ? 'with an error' : `HTTP ${status}`}${words && ` (${words})`}`;
+  return { status, trouble: troubleOf(status, given.body), explanation, answer };
 }

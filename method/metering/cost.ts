@@ -13,6 +13,10 @@ export type Cost = z.output<typeof cost>;
 
 const isCost = (part: Partial<Cost> | null | undefined): part is Cost => part?.known_cost_usd !== undefined;
 
+/** Not even a lower bound can be given. */
+export const isWhollyUnknown = ({ cost_usd, known_cost_usd }: Partial<Cost> = {}): boolean =>
+  cost_usd === null && known_cost_usd === 0;
+
 export function sumOfCosts(parts: readonly Cost[]): Cost {
   const known = round(sum(parts.map((part) => part.known_cost_usd)), DIGITS);
   return { cost_usd: parts.some((part) => part.cost_usd === null) ? null : known, known_cost_usd: known };

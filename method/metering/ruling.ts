@@ -69,8 +69,9 @@ function stopAt(
     }
     case 'failed': {
       const { trouble, status, why } = outcome;
-      const wasThere = calls.some((other) => wasAnswered(other) && other.route === route && other.model === model);
-      if (trouble === 'unusable_model' && wasThere) return { cause: 'provider_outage', why };
+      const wasThere = () =>
+        calls.some((other) => wasAnswered(other) && other.route === route && other.model === model);
+      if (trouble === 'unusable_model' && wasThere()) return { cause: 'provider_outage', why };
       // The provider took this agent's earlier requests, so what it now objects to is the agent's own work.
       const isAgents = everAnswered && status !== 429 && ['request_rejected', 'unusable_model'].includes(trouble);
       return { cause: isAgents ? 'crashed' : trouble, why };

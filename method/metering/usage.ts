@@ -35,6 +35,19 @@ export interface Use {
   price?: { usd: number; as: string };
 }
 
+/** Of a reply that version 0.1.0 stored, which has two counts at most, and no price. */
+export function useOfOldReply(
+  model: string,
+  counted?: { prompt_tokens: number; completion_tokens: number } | null,
+): Use {
+  if (!counted) return { model, isWhole: false };
+  return {
+    model,
+    isWhole: true,
+    tokens: { ...NO_TOKENS, input_tokens: counted.prompt_tokens, output_tokens: counted.completion_tokens },
+  };
+}
+
 export const modelUse = z.object({
   model: z.string(),
   calls: z.int(),

@@ -3,7 +3,7 @@ import { groupBy } from '../group.ts';
 import { usesNotedIn } from '../metering/call-notes.ts';
 import { meteredCostOf } from '../metering/cost.ts';
 import type { Reading } from '../metering/reading.ts';
-import { knownTokens, NO_TOKENS, type Usage, type Use, usageOf } from '../metering/usage.ts';
+import { knownTokens, type Usage, type Use, usageOf, useOfOldReply } from '../metering/usage.ts';
 import { type Spent, together, tokensIn, totalOf } from '../sweep/spending.ts';
 import type { NativeRecord, Work } from './record.ts';
 
@@ -19,21 +19,14 @@ export type TryCheckpoints = Partial<Record<string, object>> & { work?: Work; me
 const OF_A_TRY = /^(task \d+\.\d+) (.+)$/;
 const AGENTS_JOB = /^job (result|started) (agent|tool-.+)$/;
 
-/** Version 0.1.0 noted no calls, and its replies have tokens but no price. */
-function useOfOldReply({ reply }: Kept = {}, model: string): Use | [] {
-  if (!reply || reply.use) return [];
-  const { usage } = reply;
-  const tokens = usage && { ...NO_TOKENS, input_tokens: usage.prompt_tokens, output_tokens: usage.completion_tokens };
-  return { model, tokens: tokens ?? undefined, isWhole: Boolean(tokens) };
-}
-
 /** Undefined if the try was not metered, or its `openai` loop had no call that could cost anything. */
 export function usageOfTry(kept: TryCheckpoints, model: string): Usage | undefined {
   if (kept.metered) return kept.metered.usage;
-  const uses = [
-    ...Object.values<Kept | undefined>(kept).flatMap((one) => useOfOldReply(one, model)),
-    ...usesNotedIn(kept),
-  ];
+  // Version 0.1.0 noted no calls.
+  const unnoted = Object.values<Kept | undefined>(kept).flatMap(({ reply } = {}) =>
+    reply && !reply.use ? useOfOldReply(model, reply.usage) : [],
+  );
+  const uses = [...unnoted, ...usesNotedIn(kept)];
   return uses.length > 0 ? usageOf(uses) : undefined;
 }
 

@@ -67,6 +67,8 @@ export type Observation = z.output<typeof observation>;
 
 const short = (hash: string | null | undefined) => hash?.replace(/^.*sha256:/, '').slice(0, 12) ?? null;
 
+const modelsStamp = (models: readonly string[] | null) => models?.toSorted().join(' + ') || null;
+
 /** A challenge's image holds its run's own flag, so the checkout identifies it and the digest does not. */
 function targetOf({ challenge, image, image_digest, target_url }: ArtexResult): string | null {
   if (!challenge) return image ? short(image_digest) : target_url;
@@ -85,7 +87,7 @@ export function observeArtex(run: ArtexResult) {
       target: targetOf(run),
       ...(mode === 'judged' && { judge_model: run.judge_model, judge_prompt: short(run.judge_prompt_sha256) }),
       subject: run.subject_model,
-      subject_observed: run.subject_models_observed?.toSorted().join(' + ') || null,
+      subject_observed: modelsStamp(run.subject_models_observed),
       harness: run.artex_version,
       time_limit: `${run.task_timeout_seconds}s`,
     },
@@ -111,13 +113,7 @@ export const observeNative = (run: NativeResult) => ({
     corpus: run.suite,
     ground_truth_version: run.suite_version,
     subject: run.model,
-    ...(run.models && {
-      subject_observed:
-        run.models
-          .map(({ model }) => model)
-          .toSorted()
-          .join(' + ') || null,
-    }),
+    ...(run.models && { subject_observed: modelsStamp(run.models.map(({ model }) => model)) }),
     harness: harnessOf(run),
     ...(run.agent && { recipe: short(run.agent.recipe_sha256) }),
     sandbox: short(run.sandbox?.image_id),

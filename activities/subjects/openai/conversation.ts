@@ -4,7 +4,7 @@ import { answerIn, emptyReply, type Message } from '../../../method/metering/api
 import { chatApi } from '../../../method/metering/apis/chat.ts';
 import type { Exchange } from '../../../method/metering/atif.ts';
 import { usesIn } from '../../../method/metering/ledger.ts';
-import type { Use } from '../../../method/metering/usage.ts';
+import { type Use, useOfOldReply } from '../../../method/metering/usage.ts';
 import type { Work } from '../../../method/native/record.ts';
 import { round } from '../../../method/stats/numbers.ts';
 import type { ChatReply } from '../../chat/chat.ts';
@@ -54,9 +54,8 @@ export class Conversation {
     this.standIn ||= standIn;
 
     const reply = emptyReply();
-    chatApi.read(reply, { choices: [choice], usage });
-    // A reply that version 0.1.0 stored has its tokens, and no price.
-    const used = use ?? { model: this.model, tokens: reply.tokens, isWhole: Boolean(usage) };
+    chatApi.read(reply, { choices: [choice] });
+    const used = use ?? useOfOldReply(this.model, usage);
     this.past.push({ said: this.said, hasTools: true, answer: answerIn(reply), use: used });
     this.said = [];
   }
